@@ -1,0 +1,3 @@
+from kikiwake._cli.app import main
+
+main()

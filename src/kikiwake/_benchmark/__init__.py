@@ -1,0 +1,1 @@
+"""The soramimi task: its loaders, its evaluation and the leaderboard."""

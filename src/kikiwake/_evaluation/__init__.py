@@ -1,0 +1,1 @@
+"""Score predictions into a Run, with statistics."""

@@ -1,0 +1,1 @@
+"""Fit cost profiles to pairs of sound-alikes, and cross-validate them."""

@@ -1,0 +1,1 @@
+"""Text to reading to morae; cost profiles; alignment."""

@@ -1,0 +1,1 @@
+"""The rank_by_* functions."""

@@ -1,0 +1,1 @@
+"""Word lists, the index and its compiled kernels."""
