@@ -1,15 +1,18 @@
-"""The `kikiwake` command: its subcommands, and how errors, warnings and progress are shown."""
+"""The `kikiwake` command: its subcommands, and how errors and warnings are shown."""
 
-import logging
+import gc
 import sys
 import warnings
 
 import typer
 
+from kikiwake._cli.bench import bench
+from kikiwake._cli.search import search
 from kikiwake._cli.terminal import tell
 from kikiwake._errors import KikiwakeError, KikiwakeWarning
 
 _BAD_INPUT = 2
+_ALLOCATIONS_PER_COLLECTION = 200_000
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -18,6 +21,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(search)
+app.command()(bench)
 
 
 @app.callback()
@@ -30,9 +35,8 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def main() -> None:
-    progress = logging.getLogger("kikiwake")
-    progress.addHandler(logging.StreamHandler(sys.stderr))
-    progress.setLevel(logging.INFO)
+    # Collecting the imports' objects, as they load and again at exit, is a third of a search.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     warnings.simplefilter("always", KikiwakeWarning)
     warnings.showwarning = _show_warning
     try:
@@ -40,3 +44,5 @@ def main() -> None:
     except KikiwakeError as error:
         tell(f"error: {error}")
         sys.exit(_BAD_INPUT)
+    finally:
+        gc.freeze()

@@ -76,7 +76,7 @@ def _between_vowel_bearers(query: _Traits, word: _Traits) -> dict[str, Flags]:
 
 def _with_light_morae(query: _Traits, word: _Traits) -> dict[str, Flags]:
     def too_loud(light: _Traits, full: _Traits) -> Flags:
-        return light.light & full.full & ~full.close & (light.vowel != full.vowel)
+        return np.asarray(light.light & full.full & ~full.close & (light.vowel != full.vowel))
 
     def unrelated(light: _Traits, full: _Traits) -> Flags:
         related = (
@@ -84,7 +84,7 @@ def _with_light_morae(query: _Traits, word: _Traits) -> dict[str, Flags]:
             | (light.nasal & _among(full.consonant, "m n"))
             | (light.geminate & full.voiceless)
         )
-        return light.light & full.full & ~related
+        return np.asarray(light.light & full.full & ~related)
 
     return {
         "light_to_light": query.light & word.light & (query.kind != word.kind),

@@ -11,7 +11,8 @@ _SPOKEN_PUNCTUATION = "%&"
 
 # NFKC would put a space before a spacing voicing mark and so keep it from its kana.
 _ATTACH_VOICING_MARKS = str.maketrans("゛゜", "\u3099\u309a")
-_VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+# Zero-width marks and variation selectors, which come along with pasted text.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _WAVE_AFTER_KANA = re.compile(f"(?<=[{_KANA}ー])[{_WAVES}]+")
 # After ン, ッ or ー a dash joins two names (ジャン-ポール); before a digit it is a sign.
 _DASH_AFTER_VOWEL = re.compile(rf"(?<=[{_KANA}])(?<![んンっッ])[{_DASHES}]++(?!\d)")
@@ -20,7 +21,9 @@ _ITERATED = re.compile(f"([{_KANA}])([ゃゅょャュョ]?)([ゝゞヽヾ]+)")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SAME_SOUND = {
     **dict(zip("ヰヱヲヂヅヵヶ", "イエオジズカケ", strict=True)),
-    **dict(zip("ㇰㇱㇲㇳㇴㇵㇶㇷㇸㇹㇺㇻㇼㇽㇾㇿ", "クシストヌハヒフヘホムラリルレロ", strict=True)),
+    **dict(
+        zip("ㇰㇱㇲㇳㇴㇵㇶㇷㇸㇹㇺㇻㇼㇽㇾㇿ", "クシストヌハヒフヘホムラリルレロ", strict=True)
+    ),
     **{"ヷ": "ヴァ", "ヸ": "ヴィ", "ヹ": "ヴェ", "ヺ": "ヴォ"},
 }
 _FOLD = str.maketrans(_SAME_SOUND)
@@ -33,7 +36,7 @@ FOLDED_KANA = "".join(
 def tidy(text: str) -> str:
     """Settle width, voicing marks, long-vowel look-alikes and iteration marks."""
     text = unicodedata.normalize("NFKC", text.translate(_ATTACH_VOICING_MARKS))
-    text = _VARIATION_SELECTORS.sub("", text)
+    text = _INVISIBLE.sub("", text)
     for look_alike in (_WAVE_AFTER_KANA, _DASH_AFTER_VOWEL):
         text = look_alike.sub(lambda match: "ー" * len(match[0]), text)
     return _ITERATED.sub(_write_out_iteration, text)

@@ -39,3 +39,9 @@ def pronounce(text: str) -> list[tuple[str, str]]:
         words = load_openjtalk().run_frontend(text, predict_nani=False)
     # OpenJTalk marks a devoiced vowel with ’ and a pause with punctuation.
     return [(word["string"], word["pron"].replace("’", "").strip("、？！")) for word in words]
+
+
+def phonemes(text: str) -> list[str]:
+    with _lock:
+        spaced: str = load_openjtalk().g2p(text)
+    return spaced.split()

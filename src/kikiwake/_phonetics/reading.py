@@ -11,7 +11,8 @@ from kikiwake._phonetics.sounds import split_morae
 MAX_MORAE = 200
 _MAX_CHARACTERS = 1000
 
-_FINISHED = re.compile(f"[{FOLDED_KANA}][{FOLDED_KANA}ー]{{0,{MAX_MORAE - 1}}}")
+# Most words of a large list match this, and need no more work.
+FINISHED_READING = re.compile(f"[{FOLDED_KANA}][{FOLDED_KANA}ー]{{0,{MAX_MORAE - 1}}}")
 _NOT_KANA = re.compile(f"[^{FOLDED_KANA}ー]")
 # OpenJTalk drops some characters without a word (the é of café), so it is given only these.
 _SPEAKABLE = re.compile(
@@ -23,7 +24,7 @@ def read(text: str) -> str:
     """Kana is taken literally; text with kanji, digits or letters is read as it is spoken."""
     if not isinstance(text, str):
         raise InputError(f"Expected text, not {type(text).__name__} {quote(text)}.")
-    if _FINISHED.fullmatch(text):
+    if FINISHED_READING.fullmatch(text):
         return text
     if len(text) > _MAX_CHARACTERS:
         raise _too_long(text)

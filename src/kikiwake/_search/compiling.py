@@ -1,19 +1,20 @@
 """The decorator for compiled kernels."""
 
 import functools
-import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 
+from kikiwake._progress import notice
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 @functools.cache
 def _announce() -> None:
-    logging.getLogger("kikiwake").info("Compiling for this machine. Later runs skip this step.")
+    notice("Compiling for this machine. Later runs skip this step.")
 
 
 class _AnnounceCompilation(event.Listener):

@@ -1,0 +1,106 @@
+"""Search over every SudachiDict noun reading, against RapidFuzz in the same process."""
+
+import random
+import subprocess
+import sys
+import tracemalloc
+
+from _timing import best_seconds
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+import kikiwake as kw
+from kikiwake._phonetics.sounds import split_morae
+from kikiwake._search.builtin import dictionary_entries
+
+
+def building(readings: list[str]) -> None:
+    tenth = readings[::10]
+    whole_time, tenth_time = best_seconds(lambda: kw.Index(readings), lambda: kw.Index(tenth))
+    whole_peak, tenth_peak = peak_megabytes(readings), peak_megabytes(tenth)
+    print(
+        f"build: {whole_time:.2f} s, {whole_peak:.0f} MB at peak; "
+        f"{whole_time / tenth_time:.1f}x the time and {whole_peak / tenth_peak:.1f}x the memory "
+        "of a tenth of the list"
+    )
+
+
+def peak_megabytes(readings: list[str]) -> float:
+    tracemalloc.start()
+    kw.Index(readings)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def report(label: str, count: int, ours: float, peer: str, theirs: float) -> None:
+    print(
+        f"{label}: {ours / count * 1e3:.3f} ms a query; {peer} {theirs / count * 1e3:.2f} ms; "
+        f"{theirs / ours:.1f}x"
+    )
+
+
+def short_queries(index: kw.Index, readings: list[str], queries: list[str]) -> None:
+    ours, theirs = best_seconds(
+        lambda: [index.search(query) for query in queries],
+        lambda: process.cdist(queries, readings, scorer=Levenshtein.distance, workers=1),
+        rounds=5,
+    )
+    report("benchmark queries", len(queries), ours, "cdist", theirs)
+
+
+def long_queries(index: kw.Index, readings: list[str], lyrics: list[str], length: int) -> None:
+    # Lyrics run together have no near match in the dictionary, which is the hard case.
+    draw = random.Random(length)
+    queries = [
+        "".join(split_morae("".join(draw.choices(lyrics, k=length)))[:length]) for _ in range(20)
+    ]
+    ours, theirs = best_seconds(
+        lambda: [index.search(query) for query in queries],
+        lambda: [
+            process.extract(query, readings, scorer=Levenshtein.distance, limit=10)
+            for query in queries
+        ],
+    )
+    report(f"{length} morae", len(queries), ours, "process.extract", theirs)
+
+
+def two_cores(index: kw.Index, queries: list[str]) -> None:
+    one, two = best_seconds(
+        lambda: index.search_many(queries, threads=1),
+        lambda: index.search_many(queries, threads=2),
+        rounds=15,
+    )
+    print(f"search_many, {len(queries):,} queries: two threads are {one / two:.2f}x one")
+
+
+def whole_process(*arguments: str) -> None:
+    command = [sys.executable, "-m", "kikiwake", *arguments]
+    (seconds,) = best_seconds(
+        lambda: subprocess.run(command, check=True, capture_output=True), rounds=6
+    )
+    print(f"kikiwake {' '.join(arguments)}: {seconds:.2f} s")
+
+
+def main() -> None:
+    # Shuffled, since neither side should gain from the dictionary's order.
+    readings = sorted({reading for _, reading in dictionary_entries("all")})
+    random.Random(0).shuffle(readings)
+    # Fresh copies lie in memory in list order, as a list read from a file does.
+    readings = "\n".join(readings).split("\n")
+    queries = [query.query for query in kw.load_default_dataset().queries]
+    print(f"{len(readings):,} readings, top 10")
+
+    building(readings)
+    index = kw.Index(readings)
+    short_queries(index, readings, queries)
+    for length in (12, 20):
+        long_queries(index, readings, queries, length)
+    two_cores(index, queries)
+    two_cores(index, queries * 10)
+    whole_process("search", "足音")
+    whole_process("--help")
+
+
+if __name__ == "__main__":
+    main()

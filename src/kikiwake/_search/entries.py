@@ -1,0 +1,73 @@
+"""What goes into an index and what comes out of it."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import InitVar, dataclass
+from typing import NamedTuple
+
+from kikiwake._errors import InputError, UnreadableError, quote
+from kikiwake._phonetics.alignment import Step
+from kikiwake._phonetics.reading import FINISHED_READING, read
+from kikiwake._progress import track
+
+_WORTH_A_PROGRESS_BAR = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A word to index. Without a `reading`, one is derived from the word."""
+
+    word: str
+    reading: str | None = None
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A word that was found. `spellings` holds its homophones, in the built-in lists."""
+
+    word: str
+    reading: str
+    distance: float
+    spellings: tuple[str, ...]
+    _align: InitVar[Callable[[str], tuple[Step, ...]]]
+
+    def __post_init__(self, _align: Callable[[str], tuple[Step, ...]]) -> None:
+        self.__dict__["_align_with_query"] = _align
+
+    @functools.cached_property
+    def alignment(self) -> tuple[Step, ...]:
+        """The query against this word, mora by mora. The costs sum to `distance`."""
+        steps: tuple[Step, ...] = self.__dict__["_align_with_query"](self.reading)
+        return steps
+
+
+class ReadList(NamedTuple):
+    words: list[str]
+    readings: list[str]
+    unreadable: list[str]
+
+
+def read_entries(entries: Iterable[str | Entry]) -> ReadList:
+    """The readable words with their readings, and the rest, each in list order."""
+    if isinstance(entries, str | bytes) or not isinstance(entries, Iterable):
+        raise InputError(f"Expected a list of words, not {quote(entries)}.")
+    if isinstance(entries, Sequence) and len(entries) >= _WORTH_A_PROGRESS_BAR:
+        entries = track(entries, "Reading words", len(entries))
+    result = ReadList([], [], [])
+    for entry in entries:
+        word, text = (entry, entry) if isinstance(entry, str) else _word_and_text(entry)
+        try:
+            result.readings.append(text if FINISHED_READING.fullmatch(text) else read(text))
+            result.words.append(word)
+        except UnreadableError:
+            result.unreadable.append(word)
+    return result
+
+
+def _word_and_text(entry: object) -> tuple[str, str]:
+    match entry:
+        case Entry(str(word), None):
+            return word, word
+        case Entry(str(word), str(reading)):
+            return word, reading if reading.strip() else word
+    raise InputError(f"A word list holds text, or Entry objects of text, not {quote(entry)}.")
