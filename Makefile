@@ -33,5 +33,5 @@ $(VENV)/.bench: pyproject.toml constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[bench,dev]'
+	$(INSTALL) '.[bench,dask,dspy,dev]'
 	touch $@ $(VENV)/.bench

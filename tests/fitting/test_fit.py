@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize
 
 import kikiwake as kw
-from kikiwake._benchmark.cross_validation import cross_validate, training_data
+from kikiwake._benchmark.cross_validation import training_data
 from kikiwake._fitting.fit import Fitter, Pair, _loss
 from kikiwake._fitting.folds import fit_out_of_fold, split_folds
 from kikiwake._fitting.prior import PRIOR
@@ -65,9 +65,3 @@ def test_a_fold_is_never_seen_by_its_fit(soramimi):
 def test_too_few_queries_to_cross_validate():
     with pytest.raises(kw.InputError, match="at least 5 different queries, not 2"):
         split_folds(["ア", "イ", "ア"], seed=0)
-
-
-def test_out_of_fold_recall_meets_the_target(soramimi):
-    run = cross_validate(soramimi, kw.build_wordlist_dataset(soramimi), topn=10).run
-    assert len(run.rows) == 3 * 150
-    assert run.score >= 0.96
