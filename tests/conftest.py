@@ -1,12 +1,21 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 from hypothesis import settings
 
-# The reference package imports litellm, which would otherwise fetch prices from the network.
+# The reference package imports litellm, which would otherwise fetch its tables from the network.
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
+os.environ["LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS"] = "True"
+# No test may find a real key or endpoint, in the environment or in a .env file.
+os.environ["LITELLM_MODE"] = "PRODUCTION"
+for name in list(os.environ):
+    if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL")) and "KIKIWAKE" not in name:
+        del os.environ[name]
+_dspy_cache = tempfile.TemporaryDirectory()
+os.environ["DSPY_CACHEDIR"] = _dspy_cache.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -12,7 +12,14 @@ from ._benchmark.loaders import load_small_dataset as load_small_dataset
 from ._errors import InputError as InputError
 from ._errors import KikiwakeError as KikiwakeError
 from ._errors import KikiwakeWarning as KikiwakeWarning
+from ._errors import RunError as RunError
 from ._errors import UnreadableError as UnreadableError
+from ._evaluation.comparison import compare as compare
+from ._evaluation.data_file import load_examples as load_examples
+from ._evaluation.evaluate import Evaluate as Evaluate
+from ._evaluation.run import Run as Run
+from ._evaluation.run import load_run as load_run
+from ._evaluation.tracing import step as step
 from ._phonetics.alignment import distance as distance
 from ._rankers.edit_distance import rank_by_mora_editdistance as rank_by_mora_editdistance
 from ._rankers.edit_distance import rank_by_phoneme_editdistance as rank_by_phoneme_editdistance
@@ -29,6 +36,7 @@ from ._records.datasets import PhoneticSearchWordlistDataset as PhoneticSearchWo
 from ._records.examples import Example as Example
 from ._records.examples import Prediction as Prediction
 from ._records.results import RankingFunctionOutput as RankingFunctionOutput
+from ._records.score import Score as Score
 from ._search.entries import Entry as Entry
 from ._search.entries import Hit as Hit
 from ._search.index import Index as Index

@@ -1,9 +1,18 @@
 """What kikiwake raises and warns with."""
 
+import os
+import re
 import reprlib
 import warnings
 from collections.abc import Sequence
 from itertools import islice
+from typing import Any
+
+_SECRET_NAME = re.compile("(KEY|TOKEN|SECRET|PASSWORD)$")
+_SHORTEST_SECRET = 8
+_LOOKS_SECRET = re.compile(
+    r"\bsk-[\w*.-]{8,}|\bAIza[\w-]{20,}|(?<=[?&]key=)[^&\s'\"]+|(?<=Bearer )\S+|(?<=://)[^/\s@]+(?=@)"
+)
 
 
 class KikiwakeError(Exception):
@@ -29,6 +38,22 @@ class MissingExtraError(KikiwakeError, ImportError):
         )
 
 
+class HaltError(KikiwakeError):
+    """No later row could succeed either, so a run stops at once and keeps what is done."""
+
+
+class BudgetError(HaltError):
+    """`max_cost` is spent."""
+
+
+class RunError(KikiwakeError):
+    """A run could not finish, or scored nothing. `run` holds the rows that were done."""
+
+    def __init__(self, message: str, run: Any = None) -> None:
+        super().__init__(message)
+        self.run = run
+
+
 class KikiwakeWarning(UserWarning):
     """Work went on, but part of the input was skipped or looks wrong."""
 
@@ -42,10 +67,24 @@ def quote(value: object) -> str:
     return reprlib.repr(value)
 
 
+def without_secrets(text: str, *secrets: str | None) -> str:
+    """Providers and SDKs echo keys in their errors, and errors go into logs and run files."""
+    in_environment = (value for name, value in os.environ.items() if _SECRET_NAME.search(name))
+    for secret in (*secrets, *in_environment):
+        if secret and len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, "[hidden]")
+    return _LOOKS_SECRET.sub("[hidden]", text)
+
+
 def first_few(descriptions: Sequence[str], shown: int = 3) -> str:
     listed = ", ".join(islice(descriptions, shown))
     hidden = len(descriptions) - shown
     return f"{listed} and {hidden:,} more" if hidden > 0 else listed
+
+
+def require_share(name: str, value: float) -> None:
+    if not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {quote(value)}.")
 
 
 def require_positive(name: str, value: int) -> None:

@@ -4,7 +4,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,19 +17,34 @@ MAX_FILE_BYTES = 1 << 30
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
 
 
-def read_text(path: StrPath) -> str:
-    import charset_normalizer
-
+def read_bytes(path: StrPath) -> bytes:
     try:
         if Path(path).stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 30} GiB.")
-        data = Path(path).read_bytes()
+        return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def decode(data: bytes, source: StrPath, encoding: str | None = None) -> str:
+    import charset_normalizer
+
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"Cannot read {source} as {encoding}: {error}.") from None
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None:
-        raise InputError(f"{path} is not UTF-8, UTF-16, CP932 or EUC-JP text. Save it as UTF-8.")
-    return str(match)
+        raise InputError(
+            f"{source} is not UTF-8, UTF-16, CP932 or EUC-JP text. "
+            "Save it as UTF-8, or name its encoding with --encoding."
+        )
+    return str(match).removeprefix("\ufeff")
+
+
+def read_text(path: StrPath, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path, encoding)
 
 
 def read_json(path: StrPath) -> Any:
@@ -43,14 +58,22 @@ def read_json(path: StrPath) -> Any:
 def write_atomically(path: StrPath) -> Iterator[BinaryIO]:
     """Write `path` whole or not at all: a reader never sees half a file."""
     target = Path(path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.tmp")
+    draft = target.parent / f".{target.name}.{uuid.uuid4().hex}.tmp"
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             yield file
         draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> None:
+    with write_atomically(path) as file:
+        file.write(text.encode(encoding, errors="backslashreplace"))
 
 
 def cache_dir() -> Path:

@@ -1,7 +1,10 @@
 """Telling the user, on stderr, why a wait is long."""
 
+import contextlib
+import functools
 import logging
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -21,3 +24,21 @@ def track(items: Iterable[_Item], description: str, total: int | None = None) ->
     if not console.is_terminal:
         return items
     return progress.track(items, description, total=total, console=console, transient=True)
+
+
+@contextlib.contextmanager
+def counter(
+    description: str, total: int, shown: bool | None = None
+) -> Iterator[Callable[[], None]]:
+    """A function that moves a progress bar on by one. By default it shows on a terminal only."""
+    if not (sys.stderr.isatty() if shown is None else shown):
+        yield lambda: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=shown is None, redirect_stdout=False
+    ) as bar:
+        yield functools.partial(bar.advance, bar.add_task(description, total=total))

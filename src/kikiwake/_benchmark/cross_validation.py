@@ -38,7 +38,7 @@ def cross_validate(
         for row in measured.run.rows
     ]
     return Measured(
-        Run(rows, by_seed[0].run.metric_names),
+        Run(dataclasses.replace(by_seed[0].run.header, repeats=len(SEEDS)), rows),
         statistics.fmean(measured.seconds for measured in by_seed),
         {"recall_by_seed": [measured.run.score for measured in by_seed]},
     )

@@ -8,10 +8,17 @@ from kikiwake import metrics
 from kikiwake._benchmark.loaders import load_default_dataset
 from kikiwake._benchmark.ranker_output import check_output
 from kikiwake._errors import InputError, require_positive, warn
-from kikiwake._evaluation.run import Row, Run
-from kikiwake._evaluation.scoring import score_row
-from kikiwake._records.datasets import PhoneticSearchWordlistDataset
+from kikiwake._evaluation.collecting import with_metrics
+from kikiwake._evaluation.rows import Header, Row
+from kikiwake._evaluation.run import Run
+from kikiwake._evaluation.scoring import Scorer
+from kikiwake._rankers.arguments import group_by_wordlist
+from kikiwake._records.datasets import (
+    PhoneticSearchQueryWithWordlist,
+    PhoneticSearchWordlistDataset,
+)
 from kikiwake._records.examples import Example, Prediction
+from kikiwake._records.jsonable import fingerprint
 from kikiwake._records.results import (
     PhoneticSearchMetrics,
     PhoneticSearchParameters,
@@ -19,6 +26,11 @@ from kikiwake._records.results import (
     PhoneticSearchResults,
     RankingFunc,
 )
+from kikiwake._user_code import name_of
+from kikiwake.metrics._metric import MetricFunction
+from kikiwake.metrics._ranking import ranks_of_answers
+
+_RANKS_KEPT = 100
 
 
 class Measured(NamedTuple):
@@ -47,27 +59,49 @@ def measure(
     seconds = time.perf_counter() - started
 
     output = check_output(answer, wordlists, name)
-    scorers = {
-        metric.name: metric.using(gold="positive_words", pred="ranked_words")
-        for metric in (metrics.recall_at(topn), metrics.mrr, metrics.ndcg_at(topn))
-    }
+    header, scorer = describe_run(name, dataset, topn), Scorer.of(_metrics(topn))
     rows = []
     for index, (query, ranking) in enumerate(zip(queries, output.ranked_wordlists, strict=True)):
         example = Example(
             query=query.query, positive_words=query.positive_words, subset=query.subset
         )
         metadata = output.result_metadata[index] if output.result_metadata else None
-        prediction = Prediction(ranked_words=ranking, metadata=metadata)
-        rows.append(score_row(Row(index, example, prediction), scorers))
-    run = Run(rows, list(scorers))
-    if run.failures:
-        warn(f"{len(run.failures):,} queries have no right answer and are left out of the score.")
-    return Measured(run, seconds, output.metrics_metadata or {})
+        prediction = Prediction(
+            ranked_words=_worth_keeping(ranking, query, topn), metadata=metadata
+        )
+        rows.append(row := Row(index, example, prediction, seconds=seconds / len(queries)))
+        scorer.score(row)
+    if unscored := sum(bool(row.unscored) for row in rows):
+        warn(f"{unscored:,} queries have no right answer and are left out of the score.")
+    return Measured(Run(header, rows), seconds, output.metrics_metadata or {})
+
+
+def _metrics(topn: int) -> dict[str, MetricFunction]:
+    return {
+        metric.name: metric.using(gold="positive_words", pred="ranked_words")
+        for metric in (metrics.recall_at(topn), metrics.mrr, metrics.ndcg_at(topn))
+    }
+
+
+def describe_run(name: str, dataset: PhoneticSearchWordlistDataset, topn: int) -> Header:
+    """The word lists are part of the data, so the two protocols are never compared."""
+    queries = [[query.query, query.positive_words] for query in dataset.queries]
+    wordlists = group_by_wordlist([query.wordlist for query in dataset.queries])
+    data = fingerprint([queries, wordlists])
+    return with_metrics(Header(name, data, program=name, examples=len(queries)), _metrics(topn))
+
+
+def _worth_keeping(
+    ranking: list[str], query: PhoneticSearchQueryWithWordlist, topn: int
+) -> list[str]:
+    """What follows the last right answer changes no metric."""
+    ranks = ranks_of_answers(query.positive_words, ranking).values()
+    return ranking[: max(_RANKS_KEPT, topn, *filter(None, ranks))]
 
 
 def recall_by_subset(run: Run) -> dict[str, float]:
-    scored = Run([row for row in run.rows if row.scores], run.metric_names)
-    return {name: part.score for name, part in scored.by("subset").items() if name is not None}
+    recalls = {name: part.scores[run.metric_names[0]] for name, part in run.by("subset").items()}
+    return {name: recall for name, recall in recalls.items() if name and recall is not None}
 
 
 def evaluate_ranking_function(
@@ -76,7 +110,7 @@ def evaluate_ranking_function(
     dataset: PhoneticSearchWordlistDataset | None = None,
 ) -> PhoneticSearchResults:
     """Recall@`topn` of `ranking_func(query_texts, wordlists)`, by default on the full protocol."""
-    name = _name_of(ranking_func)
+    name = name_of(ranking_func)
     run, seconds, metadata = measure(
         ranking_func, name, load_default_dataset() if dataset is None else dataset, topn
     )
@@ -95,9 +129,3 @@ def evaluate_ranking_function(
             for row in run.rows
         ],
     )
-
-
-def _name_of(ranker: object) -> str:
-    inner = getattr(ranker, "func", None)  # Of a functools.partial.
-    name: str = getattr(ranker, "__name__", None) or getattr(inner, "__name__", "")
-    return name or type(ranker).__name__

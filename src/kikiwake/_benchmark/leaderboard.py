@@ -1,6 +1,7 @@
 """Measure several rankers on one dataset under one protocol."""
 
-import statistics
+import dataclasses
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,18 +9,21 @@ from typing import Any, NamedTuple
 
 from kikiwake._benchmark import loaders
 from kikiwake._benchmark.contenders import BUILT_IN, Contender, find_contender
-from kikiwake._benchmark.evaluate import measure
+from kikiwake._benchmark.evaluate import Measured, describe_run, measure
 from kikiwake._benchmark.hard_negatives import add_hard_negatives
 from kikiwake._errors import InputError, MissingExtraError
+from kikiwake._evaluation.rows import Header
 from kikiwake._evaluation.run import Run
-from kikiwake._evaluation.statistics import Interval, difference_interval
+from kikiwake._evaluation.run_file import check_writable
 from kikiwake._fitting.folds import FOLDS, SEEDS
-from kikiwake._progress import track
+from kikiwake._rankers.sound import rank_by_sound
 from kikiwake._records.datasets import (
     DEFAULT_LLM_WORDLIST_SIZE,
     PhoneticSearchDataset,
     PhoneticSearchWordlistDataset,
 )
+from kikiwake._records.jsonable import fingerprint
+from kikiwake.metrics._metric import distinct_names
 from kikiwake.metrics._ranking import ranks_of_answers
 
 # Recall@10 on the candidates protocol, from the leaderboard of the dataset's authors.
@@ -32,6 +36,8 @@ _PUBLISHED = {
     "gpt-4o-mini": 0.444,
 }
 
+_OUT_OF_FOLD = Contender("sound", rank_by_sound, {"folds": FOLDS, "seeds": list(SEEDS)})
+
 
 class Miss(NamedTuple):
     query: str
@@ -42,18 +48,9 @@ class Miss(NamedTuple):
 
 @dataclass(frozen=True)
 class Standing:
-    name: str
-    parameters: dict[str, Any]
-    in_sample: bool | None  # None when the training data is not installed to compare with.
     run: Run
     seconds: float
     metadata: dict[str, Any]
-
-    def recall_minus(self, other: "Standing") -> tuple[float, Interval]:
-        """The mean difference over the same queries, with its paired interval."""
-        ours, theirs = (run.by_example(run.metric_names[0]) for run in (self.run, other.run))
-        differences = [ours[index] - theirs[index] for index in ours]
-        return statistics.fmean(differences), difference_interval(differences)
 
     def misses(self, topn: int) -> list[Miss]:
         """Each right answer that fell outside the first `topn`."""
@@ -87,6 +84,7 @@ def run_leaderboard(
     limit: int | None,
     topn: int,
     cross_validate: bool,
+    save: Path | None = None,
 ) -> Leaderboard:
     names = list(dict.fromkeys(rankers or BUILT_IN))
     if cross_validate and "sound" not in names:
@@ -94,13 +92,22 @@ def run_leaderboard(
     whole = loaders.load_phonetic_search_dataset(path or loaders.default_dataset_path())
     dataset = loaders.select_queries(whole, limit)
     task = _task(dataset, protocol)
-    contenders = [find_contender(name) for name in names]
-    standings = [
-        _out_of_fold(dataset, task, topn)
-        if cross_validate and contender.name == "sound"
-        else _standing(contender, dataset, task, topn)
-        for contender in (contenders if cross_validate else track(contenders, "Ranking"))
+    contenders = [
+        _OUT_OF_FOLD if cross_validate and name == "sound" else find_contender(name)
+        for name in names
     ]
+    headers = [_header(contender, dataset, task, protocol, topn) for contender in contenders]
+    files = _run_files(save, headers) if save else []
+    standings = []
+    for number, contender in enumerate(contenders):
+        if contender is _OUT_OF_FOLD:
+            run, seconds, metadata = _cross_validate(dataset, task, topn)
+        else:
+            run, seconds, metadata = measure(contender.rank, contender.name, task, topn)
+        run = Run(headers[number], run.rows)
+        if files:
+            run.save(files[number])
+        standings.append(Standing(run, seconds, metadata))
     comparable = path is None and topn == 10 and len(dataset.queries) == len(whole.queries)
     return Leaderboard(
         dataset=str(path or "soramimi"),
@@ -120,28 +127,50 @@ def _task(dataset: PhoneticSearchDataset, protocol: str) -> PhoneticSearchWordli
     return loaders.build_wordlist_dataset_for_llm(add_hard_negatives(dataset), wordlist_size=size)
 
 
-def _standing(
+def _header(
     contender: Contender,
     dataset: PhoneticSearchDataset,
     task: PhoneticSearchWordlistDataset,
+    protocol: str,
     topn: int,
-) -> Standing:
-    name, rank, parameters = contender
-    in_sample = _was_fitted_on(dataset) if name == "sound" else False
-    return Standing(name, parameters, in_sample, *measure(rank, name, task, topn))
+) -> Header:
+    name, _, parameters = contender
+    header, out_of_fold = describe_run(name, task, topn), contender is _OUT_OF_FOLD
+    in_sample = _was_fitted_on(dataset) if name == "sound" and not out_of_fold else False
+    facts = {"protocol": protocol, "parameters": parameters, "in_sample": in_sample}
+    return dataclasses.replace(
+        header,
+        program=fingerprint([name, parameters]),
+        repeats=len(SEEDS) if out_of_fold else 1,
+        metadata=header.metadata | facts,
+    )
 
 
-def _out_of_fold(
+def _run_files(save: Path, headers: list[Header]) -> list[Path]:
+    """Checked before anything is ranked, which may take hours."""
+    if save.suffix != ".jsonl":
+        stems = distinct_names([re.sub(r"[^\w.-]+", "-", header.name) for header in headers])
+        files = [save / f"{stem}.jsonl" for stem in stems]
+    elif len(headers) == 1:
+        files = [save]
+    else:
+        raise InputError(f"{save} can hold one ranker's run. For {len(headers)}, give a folder.")
+    for file, header in zip(files, headers, strict=True):
+        check_writable(file, header)
+    return files
+
+
+def _cross_validate(
     dataset: PhoneticSearchDataset, task: PhoneticSearchWordlistDataset, topn: int
-) -> Standing:
-    from kikiwake._benchmark.cross_validation import cross_validate
+) -> Measured:
+    from kikiwake._benchmark.cross_validation import cross_validate  # It loads scipy's optimiser.
 
-    parameters = {"folds": FOLDS, "seeds": list(SEEDS)}
-    return Standing("sound", parameters, False, *cross_validate(dataset, task, topn))
+    return cross_validate(dataset, task, topn)
 
 
 def _was_fitted_on(dataset: PhoneticSearchDataset) -> bool | None:
-    """Whether any of the pairs is one that the shipped profile was fitted on."""
+    """Whether any of the pairs is one that the shipped profile was fitted on. None when that
+    data is not installed to compare with."""
 
     def pairs(source: PhoneticSearchDataset) -> set[tuple[str, str]]:
         return {(query.query, word) for query in source.queries for word in query.positive}

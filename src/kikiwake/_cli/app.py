@@ -7,9 +7,12 @@ import warnings
 import typer
 
 from kikiwake._cli.bench import bench
+from kikiwake._cli.compare import compare
+from kikiwake._cli.evaluate import evaluate
+from kikiwake._cli.options import GATE_FAILED
 from kikiwake._cli.search import search
-from kikiwake._cli.terminal import tell
-from kikiwake._errors import KikiwakeError, KikiwakeWarning
+from kikiwake._errors import KikiwakeError, KikiwakeWarning, RunError
+from kikiwake._terminal import tell
 
 _BAD_INPUT = 2
 _ALLOCATIONS_PER_COLLECTION = 200_000
@@ -23,11 +26,13 @@ app = typer.Typer(
 )
 app.command()(search)
 app.command()(bench)
+app.command("eval")(evaluate)
+app.command()(compare)
 
 
 @app.callback()
 def _describe() -> None:
-    """Find Japanese words that sound alike, and measure rankers."""
+    """Find Japanese words that sound alike, and measure rankers and LLM programs."""
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -43,6 +48,7 @@ def main() -> None:
         app(prog_name="kikiwake")
     except KikiwakeError as error:
         tell(f"error: {error}")
-        sys.exit(_BAD_INPUT)
+        rows_failed = isinstance(error, RunError) and error.__cause__ is None
+        sys.exit(GATE_FAILED if rows_failed else _BAD_INPUT)
     finally:
         gc.freeze()

@@ -1,14 +1,13 @@
 """`kikiwake bench`"""
 
-import contextlib
 import enum
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kikiwake._cli.terminal import JsonFlag, show, show_json
+from kikiwake._cli.options import GATE_FAILED, JsonFlag, user_output_to_stderr
+from kikiwake._terminal import show, show_json
 
 
 class Protocol(enum.StrEnum):
@@ -40,14 +39,17 @@ def bench(
     misses: Annotated[
         bool, typer.Option("--misses", help="Show where the missed answers ranked.")
     ] = False,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A folder for run files; for one ranker, a .jsonl file."),
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure rankers on the soramimi benchmark."""
     from kikiwake._benchmark.leaderboard import run_leaderboard
     from kikiwake._cli import bench_view
 
-    # What a user's ranker prints must not end up among the results.
-    with contextlib.redirect_stdout(sys.stderr):
+    with user_output_to_stderr():
         board = run_leaderboard(
             rankers or [],
             path=dataset,
@@ -55,9 +57,12 @@ def bench(
             limit=limit,
             topn=topn,
             cross_validate=cross_validate,
+            save=save,
         )
     summary = bench_view.summarise(board, with_misses=misses)
     if as_json:
         show_json(summary)
     else:
         show(*bench_view.render(summary))
+    if any(standing.run.failures for standing in board.standings):
+        raise typer.Exit(GATE_FAILED)

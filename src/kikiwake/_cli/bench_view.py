@@ -8,7 +8,8 @@ from rich.table import Table
 
 from kikiwake._benchmark.evaluate import recall_by_subset
 from kikiwake._benchmark.leaderboard import Leaderboard, Standing
-from kikiwake._cli.terminal import new_table, plain
+from kikiwake._evaluation.comparison import compare
+from kikiwake._terminal import new_table, plain
 
 Json = dict[str, Any]
 
@@ -39,12 +40,16 @@ def _summarise_ranker(standing: Standing, leader: Standing) -> Json:
     recall, mrr, ndcg = standing.run.scores.values()
     behind = None
     if standing is not leader:
-        difference, interval = leader.recall_minus(standing)
-        behind = {"leader": leader.name, "difference": difference, "interval": interval}
+        lead = compare(standing.run, leader.run)
+        behind = {
+            "leader": lead.candidate,
+            "difference": lead.difference,
+            "interval": lead.interval,
+        }
     return {
-        "name": standing.name,
-        "parameters": standing.parameters,
-        "in_sample": standing.in_sample,
+        "name": standing.run.name,
+        "parameters": standing.run.header.metadata["parameters"],
+        "in_sample": standing.run.header.metadata["in_sample"],
         "recall": recall,
         "interval": standing.run.interval,
         "mrr": mrr,

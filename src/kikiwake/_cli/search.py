@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kikiwake._cli.terminal import JsonFlag, new_table, plain, show, show_json
+from kikiwake._cli.options import JsonFlag
 from kikiwake._errors import InputError, first_few
+from kikiwake._terminal import new_table, plain, show, show_json
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
     from kikiwake._search.entries import Hit
 
-_NO_MORA = "_"
 _COSTLY = 1.5
 
 
@@ -81,10 +81,6 @@ def _as_table(hits: list["Hit"]) -> "Table":
 
 def _alignment(hit: "Hit") -> "Text":
     return plain(" ").join(
-        plain(word)
-        if query and word and not cost
-        else plain(
-            f"{query or _NO_MORA}→{word or _NO_MORA}", "red" if cost >= _COSTLY else "yellow"
-        )
-        for query, word, cost in hit.alignment
+        plain(step.label, "red" if step.cost >= _COSTLY else "yellow" if step.cost else "")
+        for step in hit.alignment
     )

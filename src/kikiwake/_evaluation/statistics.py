@@ -1,21 +1,32 @@
-"""95% intervals, by the Bayesian bootstrap over examples.
+"""95% intervals, by the Bayesian bootstrap over examples, and paired permutation tests.
 
 Half an imaginary example is added at each end of the scale, so that a small set with no
 failures does not look certain. On scores of 0 and 1 this is the Jeffreys interval.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+Draw = Callable[[np.random.Generator, int], NDArray[np.float64]]
+
 TAILS = (0.025, 0.975)
+_PERMUTATIONS = 9999
+_MOST_FOR_EXACT_TEST = 16
+_MOST_FOR_MONTE_CARLO = 2000
+_CELLS_AT_ONCE = 2_000_000
+_ROUNDING = 1e-12
 
 
 class Interval(NamedTuple):
     low: float
     high: float
+
+    def __format__(self, spec: str) -> str:
+        return f"[{self.low:{spec}}, {self.high:{spec}}]"
 
 
 def mean_interval(scores: Sequence[float]) -> Interval:
@@ -43,3 +54,46 @@ def _on_scale(values: NDArray[np.float64], bottom: float, top: float) -> Interva
     low, high = (bottom + (top - bottom) * ends).tolist()
     mean = float(values.mean())
     return Interval(min(low, mean), max(high, mean))
+
+
+def _as_extreme(draws: NDArray[np.float64], observed: float) -> int:
+    return int(np.count_nonzero(np.abs(draws) >= abs(observed) * (1 - _ROUNDING) - _ROUNDING))
+
+
+def monte_carlo_p_value(permute: Draw, observed: float, width: int) -> float:
+    """Seeded. Each permutation takes `width` random numbers, so they are drawn a few at a time."""
+    random, step = np.random.default_rng(0), _CELLS_AT_ONCE // width + 1
+    sizes = (min(step, _PERMUTATIONS - done) for done in range(0, _PERMUTATIONS, step))
+    as_extreme = sum(_as_extreme(permute(random, size), observed) for size in sizes)
+    return (as_extreme + 1) / (_PERMUTATIONS + 1)
+
+
+def sign_flip_p_value(differences: Sequence[float]) -> float:
+    """Two-sided: how often swapping the two runs' scores at random gives as large a difference."""
+    changes = np.array([difference for difference in differences if difference], float)
+    observed = float(changes.sum())
+    if len(changes) <= _MOST_FOR_EXACT_TEST:
+        sums = np.zeros(1)
+        for change in changes:
+            sums = np.concatenate([sums + change, sums - change])
+        return _as_extreme(sums, observed) / len(sums)
+    sizes, counts = np.unique(np.abs(changes), return_counts=True)
+    if len(sizes) > _MOST_FOR_MONTE_CARLO:
+        # With this many terms the permuted sum is normal.
+        tail = math.erfc(abs(observed) / math.sqrt(2 * float(changes @ changes)))
+        return max(tail, 1 / (_PERMUTATIONS + 1))
+    return monte_carlo_p_value(
+        lambda random, size: (
+            (2 * random.binomial(counts, 0.5, (size, len(sizes))) - counts) @ sizes
+        ),
+        observed,
+        len(sizes),
+    )
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Corrected for the number of comparisons, in the order given."""
+    corrected, floor = [1.0] * len(p_values), 0.0
+    for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        floor = corrected[at] = min(1.0, max(floor, (len(p_values) - rank) * p_values[at]))
+    return corrected

@@ -1,5 +1,6 @@
 """The cheapest way to edit one reading into another, and its cost."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,13 @@ class Step(NamedTuple):
     query: str | None
     word: str | None
     cost: float
+
+    @property
+    def label(self) -> str:
+        """The mora, or `query→word` where they differ in sound, with `_` for a missing one."""
+        if self.query and self.word and not self.cost:
+            return self.word
+        return f"{self.query or '_'}→{self.word or '_'}"
 
 
 def cheapest_edits(
@@ -68,3 +76,12 @@ def distance(query: str, word: str, profile: ProfileLike = "parody") -> float:
     """How unlike `query` the `word` sounds: 0 for the same sound. Not symmetric."""
     steps = align(read(query), read(word), load_profile(profile))
     return round(sum(step.cost for step in steps) * UNITS_PER_COST) / UNITS_PER_COST
+
+
+def to_silence(reading: str, profile: Profile) -> float:
+    """The cost of dropping every mora."""
+    return int(profile.costs[to_sounds(reading), GAP].sum()) / UNITS_PER_COST
+
+
+def spell(steps: Iterable[Step]) -> str:
+    return " ".join(step.label for step in steps)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._errors import InputError, first_few, quote
-from kikiwake._files import StrPath, read_json, write_atomically
+from kikiwake._files import StrPath, read_json, write_text
 from kikiwake._phonetics.features import feature_grids
 
 # Costs are whole thousandths, so that equal distances tie exactly however they were summed.
@@ -45,8 +45,7 @@ class Profile:
             "weights": dict(self.weights),
             "fitted": dict(self.fitted),
         }
-        with write_atomically(path) as file:
-            file.write(json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n")
+        write_text(path, json.dumps(document, ensure_ascii=False, indent=2) + "\n")
 
 
 ProfileLike = StrPath | Profile

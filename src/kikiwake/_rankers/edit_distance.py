@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from kikiwake._errors import InputError, quote
+from kikiwake._errors import require_share
 from kikiwake._phonetics.openjtalk import phonemes
 from kikiwake._rankers.baseline import as_katakana, rank_by_distances
 
@@ -53,8 +53,7 @@ def rank_by_vowel_consonant_editdistance(
 ) -> list[list[str]]:
     """Each query's word list by a weighted sum of two Levenshtein distances: between the vowels,
     and between the consonants."""
-    if not 0 <= vowel_ratio <= 1:
-        raise InputError(f"vowel_ratio must be from 0 to 1, not {quote(vowel_ratio)}.")
+    require_share("vowel_ratio", vowel_ratio)
     alphabet = _Alphabet()
 
     def split(text: str) -> tuple[str, str]:

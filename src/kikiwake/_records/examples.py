@@ -1,68 +1,139 @@
 """Examples and predictions, and reading a field from anyone's."""
 
-from collections.abc import Iterator, Mapping
+import dataclasses
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from kikiwake._errors import InputError, quote
 
+# A prediction of one of these types has no fields: it is the answer itself.
+BARE_VALUES = (str, bool, int, float, list, tuple, set, frozenset, type(None))
 
-class _Fields(Mapping[str, Any]):
-    """Named values, read as attributes or by key."""
 
-    __slots__ = ("_values",)
+def name_key(name: object) -> str:
+    """What two spellings of one field's name share: `Gold Doc IDs` and `gold_doc_ids`."""
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", str(name)).strip().casefold())
 
-    def __init__(self, base: Mapping[str, Any] | None = None, /, **fields: Any) -> None:
-        self._values = {**base, **fields} if base else fields
+
+class Record(dict[str, Any]):
+    """A dict whose values are also attributes, found in any letter case."""
+
+    __slots__ = ()
+
+    def __missing__(self, name: str) -> Any:
+        key = name_key(name)
+        alike = [value for field, value in self.items() if name_key(field) == key]
+        if len(alike) != 1:
+            raise KeyError(name)
+        return alike[0]
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._values:
-            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-        return self._values[name]
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(_no_field(self, name, type(self).__name__)) from None
 
-    def __getitem__(self, name: str) -> Any:
-        return self._values[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
-
-    def __len__(self) -> int:
-        return len(self._values)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_"):
+            super().__setattr__(name, value)
+        else:
+            self[name] = value
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in self._values.items())
+        fields = ", ".join(f"{name}={value!r}" for name, value in self.items())
         return f"{type(self).__name__}({fields})"
 
+    def toDict(self) -> dict[str, Any]:
+        """A plain dict, under the name that DSPy calls."""
+        return dict(self)
 
-class Prediction(_Fields):
+
+class Prediction(Record):
     """What a program answered."""
 
     __slots__ = ()
 
 
-class Example(_Fields):
+class Example(Record):
     """One row of a dataset: a program's inputs, and the labels that metrics read."""
 
-    __slots__ = ("_input_keys",)
-
-    def __init__(self, base: Mapping[str, Any] | None = None, /, **fields: Any) -> None:
-        super().__init__(base, **fields)
-        self._input_keys: tuple[str, ...] | None = None
+    _input_keys: tuple[str, ...] | None = None
 
     def with_inputs(self, *names: str) -> Self:
         """A copy in which `names` are the fields that a program is given."""
         for name in names:
             get_field(self, name, "example")
-        marked = type(self)(self._values)
+        marked = type(self)(self)
         marked._input_keys = names
         return marked
+
+    def inputs(self) -> Self:
+        if self._input_keys is None:
+            raise InputError('The example has no inputs. Mark them with .with_inputs("question").')
+        return type(self)({name: self[name] for name in self._input_keys})
+
+    def labels(self) -> Self:
+        """The fields that are not inputs."""
+        inputs = set(map(name_key, self.inputs()))
+        return type(self)({k: value for k, value in self.items() if name_key(k) not in inputs})
+
+
+def _is_keyed(record: Any) -> bool:
+    return isinstance(record, dict) or (hasattr(record, "keys") and hasattr(record, "__getitem__"))
 
 
 def get_field(record: Any, name: str, role: str) -> Any:
     """A field of one of our records, or of a dict, a dataclass, a pydantic or a DSPy one."""
-    is_keyed = hasattr(record, "keys") and hasattr(record, "__getitem__")
     try:
-        return record[name] if is_keyed else getattr(record, name)
+        return record[name] if _is_keyed(record) else getattr(record, name)
     except (KeyError, AttributeError):
-        names = record.keys() if is_keyed else getattr(record, "__dict__", ())
-        has = f"its fields are {', '.join(map(str, names))}" if names else f"it is {quote(record)}"
-        raise InputError(f"The {role} has no field {name!r}; {has}.") from None
+        raise InputError(_no_field(record, name, role)) from None
+
+
+def find_field(record: Any, name: str, default: Any = None) -> Any:
+    try:
+        return get_field(record, name, "record")
+    except InputError:
+        return default
+
+
+def has_field(record: Any, name: str) -> bool:
+    return find_field(record, name, ...) is not ...
+
+
+def get_answer(prediction: Any, name: str) -> Any:
+    """A prediction's field, or the prediction itself where it is a bare value."""
+    is_bare = isinstance(prediction, BARE_VALUES) and not hasattr(prediction, "_fields")
+    return prediction if is_bare else get_field(prediction, name, "prediction")
+
+
+def fields_of(record: Any) -> Mapping[str, Any] | None:
+    """All the fields of any kind of record; None for a value that is not one."""
+    if isinstance(record, Mapping):
+        return record
+    names: Iterable[str]
+    if isinstance(record, type):
+        return None
+    if _is_keyed(record):
+        return dict(record)
+    if dataclasses.is_dataclass(record):
+        names = (field.name for field in dataclasses.fields(record))
+    elif hasattr(type(record), "model_fields"):
+        return dict(record)
+    elif hasattr(record, "_fields"):
+        names = record._fields
+    elif hasattr(record, "__dict__") and not callable(record):
+        names = (name for name in vars(record) if not name.startswith("_"))
+    else:
+        return None
+    return {name: getattr(record, name) for name in names}
+
+
+def _no_field(record: Any, name: str, role: str) -> str:
+    names = fields_of(record)
+    has = f"its fields are {', '.join(map(str, names))}" if names else f"it is {quote(record)}"
+    return f"The {role} has no field {name!r}; {has}."

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from kikiwake._errors import InputError, KikiwakeError, quote
+from kikiwake._errors import InputError, quote
 from kikiwake._files import cache_dir
 from kikiwake._phonetics.kana import fold
 from kikiwake._phonetics.reading import FINISHED_READING
@@ -80,8 +80,5 @@ def _build(name: str, path: Path) -> None:
         spellings.append("\t".join(others))
     try:
         save_contents(path, build_trie(encode(readings)), words, readings, spellings)
-    except OSError as error:
-        raise KikiwakeError(
-            f"Cannot write the cache {path}: {error.strerror}. "
-            "Set KIKIWAKE_CACHE_DIR to a folder that can be written."
-        ) from error
+    except InputError as error:
+        raise InputError(f"{error} Set KIKIWAKE_CACHE_DIR to another folder.") from error

@@ -2,22 +2,27 @@
 
 import functools
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass
 from typing import Any
 
 from kikiwake._errors import InputError, quote, require_positive
 from kikiwake._records.score import Score
-from kikiwake.metrics._metric import Metric
+from kikiwake.metrics._citations import as_ids, gold_id_sets
+from kikiwake.metrics._metric import Comparison
+
+_Measure = Callable[[list[int], int], float]
 
 
-def ranks_of_answers(gold: Any, ranking: Any) -> dict[Hashable, int | None]:
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class RankingMetric(Comparison):
+    gold: str = "gold_doc_ids"
+    pred: str = "doc_ids"
+
+
+def ranks_of_answers(answers: Iterable[str], ranking: list[str]) -> dict[str, int | None]:
     """Where each right answer first stands, counting from 1; None if it is absent."""
-    answers = [gold] if isinstance(gold, str | int) else list(gold)
-    if not answers:
-        raise InputError("The example has no right answer.")
-    if isinstance(ranking, str) or not isinstance(ranking, Iterable):
-        raise InputError(f"A ranking must be a list, not {quote(ranking)}.")
-    ranks: dict[Hashable, int | None] = dict.fromkeys(answers)
+    ranks: dict[str, int | None] = dict.fromkeys(answers)
     missing = set(ranks)
     for rank, item in enumerate(ranking, start=1):
         if item in missing:
@@ -28,11 +33,16 @@ def ranks_of_answers(gold: Any, ranking: Any) -> dict[Hashable, int | None]:
     return ranks
 
 
-def _score(measure: Callable[[list[int], int], float], gold: Any, ranking: Any) -> Score:
-    ranks = ranks_of_answers(gold, ranking)
-    places = (f"{item} is {f'at rank {n}' if n else 'not ranked'}" for item, n in ranks.items())
-    found = [rank for rank in ranks.values() if rank]
-    return Score(measure(found, len(ranks)), f"Right answers: {'; '.join(places)}.")
+def _score(measure: _Measure, gold: Any, ranking: Any) -> Score:
+    if isinstance(ranking, Set) or (isinstance(ranking, str) and ranking):
+        raise InputError(f"A ranking must be a list, not {quote(ranking)}.")
+    ids, scores = as_ids(ranking, "ranking"), []
+    for answers in gold_id_sets(gold):
+        ranks = ranks_of_answers(answers, ids)
+        places = (f"{item} is {f'at rank {n}' if n else 'not ranked'}" for item, n in ranks.items())
+        found = [rank for rank in ranks.values() if rank]
+        scores.append(Score(measure(found, len(ranks)), f"Right answers: {'; '.join(places)}."))
+    return max(scores)
 
 
 def _recall(k: int, found: list[int], answers: int) -> float:
@@ -50,17 +60,17 @@ def _reciprocal_rank(found: list[int], answers: int) -> float:
     return 1 / min(found) if found else 0.0
 
 
-def _ranking_metric(name: str, measure: Callable[[list[int], int], float]) -> Metric:
-    return Metric(name, functools.partial(_score, measure), gold="gold_doc_ids", pred="doc_ids")
+def _ranking_metric(name: str, measure: _Measure) -> RankingMetric:
+    return RankingMetric(name=name, compare=functools.partial(_score, measure))
 
 
-def recall_at(k: int) -> Metric:
+def recall_at(k: int) -> RankingMetric:
     """The share of the right answers that are among the first `k`."""
     require_positive("k", k)
     return _ranking_metric(f"recall@{k}", functools.partial(_recall, k))
 
 
-def ndcg_at(k: int) -> Metric:
+def ndcg_at(k: int) -> RankingMetric:
     """Normalised discounted cumulative gain of the first `k`, each right answer worth 1."""
     require_positive("k", k)
     return _ranking_metric(f"ndcg@{k}", functools.partial(_ndcg, k))

@@ -1,20 +1,19 @@
-"""What every command prints with. Results go to stdout; progress and warnings to stderr."""
+"""Tables and messages. Results go to stdout; progress and warnings to stderr."""
 
-import json
+import re
 import sys
 import unicodedata
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+from kikiwake._records.jsonable import to_json
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.table import Table
     from rich.text import Text
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
-
 _UNLIMITED_WIDTH = 10_000
+_UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
@@ -59,7 +58,8 @@ def show(*renderables: "RenderableType") -> None:
 
 
 def show_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False))
+    # JSON escapes the lower control characters itself, but not these.
+    print(_UNESCAPED_CONTROLS.sub(lambda char: f"\\u{ord(char[0]):04x}", to_json(value, indent=2)))
 
 
 def tell(message: str) -> None:

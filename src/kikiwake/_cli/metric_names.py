@@ -1,0 +1,59 @@
+"""Metrics as they are named on the command line."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kikiwake import metrics
+from kikiwake._errors import InputError, quote
+from kikiwake._user_code import import_callable
+from kikiwake.metrics._metric import Metric, MetricFunction, distinct_names
+
+_READY = {
+    name: metric for name in metrics.__all__ if isinstance(metric := getattr(metrics, name), Metric)
+}
+_WITH_ARGUMENT: dict[str, tuple[str, Callable[[Any], Metric]]] = {
+    "recall@K": (r"recall@(\d{1,9})", lambda k: metrics.recall_at(int(k))),
+    "ndcg@K": (r"ndcg@(\d{1,9})", lambda k: metrics.ndcg_at(int(k))),
+    "max_length=N": (r"max_length=(\d{1,9})", lambda limit: metrics.max_length(int(limit))),
+    "has_field=NAME": (r"has_field=(.+)", metrics.has_field),
+    "distinct_steps=FIELD": (r"distinct_steps=(.+)", metrics.distinct_steps),
+}
+
+
+def find_metrics(
+    names: Sequence[str], gold: str | None = None, pred: str | None = None
+) -> dict[str, MetricFunction]:
+    """`gold` and `pred` point the built-in metrics that read the first one's fields elsewhere."""
+    found = [_find(name) for name in names]
+    for side, field in [("gold", gold), ("pred", pred)]:
+        usual = next((getattr(m, side) for m in found if _reads(m, side)), None)
+        found = [
+            m.using(**{side: field})
+            if field and _reads(m, side) and getattr(m, side) == usual
+            else m
+            for m in found
+        ]
+    labels = [
+        metric.name if isinstance(metric, Metric) else name.rpartition(":")[2]
+        for name, metric in zip(names, found, strict=True)
+    ]
+    return dict(zip(distinct_names(labels), found, strict=True))
+
+
+def _reads(metric: MetricFunction, side: str) -> bool:
+    return isinstance(metric, Metric) and hasattr(metric, side)
+
+
+def _find(name: str) -> Any:
+    if (key := name.lower().replace("-", "_")) in _READY:
+        return _READY[key]
+    for pattern, make in _WITH_ARGUMENT.values():
+        if match := re.fullmatch(pattern, name, re.IGNORECASE):
+            return make(match[1])
+    if ":" in name:
+        return import_callable(name)
+    raise InputError(
+        f"Unknown metric {quote(name)}. "
+        f"Use {', '.join([*_READY, *_WITH_ARGUMENT])}, or module:function."
+    )

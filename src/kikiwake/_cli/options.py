@@ -1,0 +1,32 @@
+"""Options that several commands share."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The file's encoding, if detection is wrong.")
+]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")]
+Data = Annotated[Path, typer.Argument(help="JSONL, JSON, CSV, TSV or xlsx.")]
+Gold = Annotated[
+    str | None, typer.Option(metavar="FIELD", help="Where built-in metrics find the right answer.")
+]
+Inputs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--input", metavar="FIELD", help="A field to give the program; by default its parameters."
+    ),
+]
+Threads = Annotated[int, typer.Option(min=1, max=1024, help="Rows in flight.")]
+
+GATE_FAILED = 1
+
+
+def user_output_to_stderr() -> contextlib.AbstractContextManager[object]:
+    """What a user's code prints must not end up among the results."""
+    return contextlib.redirect_stdout(sys.stderr)

@@ -1,0 +1,78 @@
+"""Tokens and money spent on LLM calls, and a meter that collects them for one row."""
+
+import dataclasses
+from collections.abc import Iterable
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """`input_tokens` includes the provider's cached ones; `output_tokens` excludes reasoning.
+    Costs are in US dollars, and None where a price or a call's usage is unknown."""
+
+    calls: int = 0
+    cached_calls: int = 0
+    calls_without_usage: int = 0
+    input_tokens: int = 0
+    cached_input_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0
+    input_cost: float | None = 0.0
+    output_cost: float | None = 0.0
+    reasoning_cost: float | None = 0.0
+    saved_cost: float | None = 0.0  # What the replies from our cache cost when they were paid for.
+
+    @property
+    def total_tokens(self) -> int:
+        return self.input_tokens + self.output_tokens + self.reasoning_tokens
+
+    @property
+    def cost(self) -> float | None:
+        return _sum([self.input_cost, self.output_cost, self.reasoning_cost])
+
+    @property
+    def uncached_cost(self) -> float | None:
+        """What the same calls would cost with an empty cache."""
+        return _sum([self.cost, self.saved_cost])
+
+    def __str__(self) -> str:
+        cost = "cost unknown" if self.cost is None else f"${self.cost:.4f}"
+        calls = f"{self.calls:,} calls, {self.cached_calls:,} from the cache"
+        return f"{calls}, {self.total_tokens:,} tokens, {cost}"
+
+
+def _sum(values: Iterable[float | None]) -> float | None:
+    known = list(values)
+    return None if None in known else sum(filter(None, known))
+
+
+def total_usage(usages: Iterable[Usage | None]) -> Usage:
+    spent = list(filter(None, usages))
+    names = [field.name for field in dataclasses.fields(Usage)]
+    totals = {name: _sum(getattr(usage, name) for usage in spent) for name in names}
+    return Usage(**totals)  # type: ignore[arg-type]
+
+
+_meters: ContextVar[tuple[list[Usage], ...]] = ContextVar("kikiwake_meters", default=())
+
+
+class Meter:
+    """Collects what is charged inside its `with` block, in this context alone."""
+
+    def __enter__(self) -> "Meter":
+        self._charges: list[Usage] = []
+        self._token = _meters.set((*_meters.get(), self._charges))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _meters.reset(self._token)
+
+    @property
+    def usage(self) -> Usage | None:
+        return total_usage(self._charges) if self._charges else None
+
+
+def charge(usage: Usage) -> None:
+    for charges in _meters.get():
+        charges.append(usage)

@@ -1,0 +1,1 @@
+"""The one reader of users' tables, and a safe writer."""

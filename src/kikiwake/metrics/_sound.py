@@ -1,0 +1,44 @@
+"""The metric of how alike two answers sound."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from kikiwake._errors import UnreadableError
+from kikiwake._records.examples import get_answer, get_field
+from kikiwake._records.score import Score
+from kikiwake.metrics._metric import Metric
+from kikiwake.metrics._tokens import as_text, gold_texts
+
+if TYPE_CHECKING:
+    from kikiwake._phonetics.profile import ProfileLike
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class _SoundsLike(Metric):
+    """1 for the same sound, falling to 0 where the answer is as far from the gold as silence."""
+
+    gold: str = "answer"
+    pred: str = "answer"
+    profile: "ProfileLike" = "parody"
+
+    def _score(self, example: Any, pred: Any, *_: Any) -> Score:
+        from kikiwake._phonetics import alignment
+        from kikiwake._phonetics.profile import load_profile
+        from kikiwake._phonetics.reading import read
+
+        profile = load_profile(self.profile)
+        golds = [read(text) for text in gold_texts(get_field(example, self.gold, "example"))]
+        try:
+            answer = read(as_text(get_answer(pred, self.pred)))
+        except UnreadableError as error:
+            return Score(0, str(error))
+        scores = []
+        for gold in golds:
+            steps = alignment.align(gold, answer, profile)
+            cost, scale = sum(step.cost for step in steps), alignment.to_silence(gold, profile)
+            likeness = 1 - cost / max(cost, scale) if cost else 1
+            scores.append(Score(likeness, f"{gold} against {answer}: {alignment.spell(steps)}"))
+        return max(scores)
+
+
+sounds_like = _SoundsLike(name="sounds_like")

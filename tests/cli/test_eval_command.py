@@ -1,0 +1,82 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import kikiwake as kw
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "library"
+
+
+def test_the_example_task_end_to_end(cli, tmp_path):
+    def evaluate(desk, *more):
+        program = f"{EXAMPLE}/desk.py:{desk}"
+        data = EXAMPLE / "questions.jsonl"
+        return cli("eval", data, "--program", program, "--metric", "citation_f1", *more)
+
+    first = evaluate("by_words", "--save", "a.jsonl", "--by", "language", "--json")
+    summary = json.loads(first.stdout)
+    assert (summary["score"], summary["by"]["ja"]["score"]) == (7 / 12, 0)
+    second = evaluate("by_characters", "--save", "b.jsonl", "--fail-under", "0.99", "--trec", "b")
+    assert (first.returncode, second.returncode) == (0, 1)
+    assert len((tmp_path / "b.qrels").read_text().splitlines()) == 12
+
+    (comparison,) = json.loads(cli("compare", "a.jsonl", "b.jsonl", "--json").stdout)["comparisons"]
+    assert (comparison["difference"], len(comparison["changed"])) == (pytest.approx(4 / 12), 6)
+    assert "5 better, 1 worse" in cli("compare", "a.jsonl", "b.jsonl").stdout
+    assert (
+        json.loads(cli("eval", "a.jsonl", "--metric", "exact_match", "--json").stdout)["score"]
+        == 0.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("answer,prediction\na,a\nb,c\n", "--metric exact_match"),
+        ("answer,pred_answer\na,a\nb,c\n", "--metric exact_match"),
+        ("truth,guess\na,a\nb,c\n", "--metric exact_match --gold truth --pred guess"),
+        ("label,Predicted\n1,1\n2,1\n", "--metric accuracy"),
+        ('gold_doc_ids,doc_ids\na,"[""b"", ""a""]"\n', "--metric mrr"),
+        ("id,output\n1,{}\n2,[NaN]\n", "--metric json_valid"),
+    ],
+)
+def test_predictions_in_the_file(cli, tmp_path, table, options):
+    (tmp_path / "d.csv").write_text(table)
+    assert json.loads(cli("eval", "d.csv", *options.split(), "--json").stdout)["score"] == 0.5
+
+
+def test_an_unscored_row_fails_the_gate_and_text_stays_text(cli, tmp_path):
+    (tmp_path / "d.csv").write_text("answer,prediction\n[red]\x1b[2Ja,[red]\x1b[2Ja\n,b\n")
+    done = cli("eval", "d.csv", "--metric", "exact_match", "--fail-under", "0.5", "--show", "5")
+    assert done.returncode == 1
+    assert "row 1 unscored: exact_match: The example has no gold answer" in done.stdout
+    assert "[red]\\x1b[2Ja" in done.stdout
+
+
+def test_bench_saves_run_files_and_protocols_are_never_mixed(cli, tmp_path):
+    common = ["bench", "--ranker", "mora", "--limit", "20", "--json", "--save"]
+    (mora,) = json.loads(cli(*common, "runs").stdout)["rankers"]
+    saved = kw.load_run(tmp_path / "runs" / "mora.jsonl")
+    assert list(saved.scores.values()) == [mora["recall"], mora["mrr"], mora["ndcg"]]
+    assert "other data" in cli(*common, "runs", "--protocol", "candidates").stderr
+    cli(*common, "few.jsonl", "--protocol", "candidates")
+    assert "different data" in cli("compare", "runs", "few.jsonl").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--metric nope", "Unknown metric 'nope'"),
+        ("--metric exact_match", "no 'prediction' column"),
+        ("--metric macro_f1", "no column 'label'"),
+        ("--metric exact_match --program absent:f", "No module named 'absent'"),
+        ("--metric exact_match --program os:getcwd", "--input"),
+        ("--metric exact_match --csv d.csv", "is the data file"),
+    ],
+)
+def test_a_mistake_is_one_message(cli, tmp_path, arguments, cause):
+    (tmp_path / "d.csv").write_text("question,answer\na,b\n")
+    done = cli("eval", "d.csv", *arguments.split())
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+    assert cause in done.stderr

@@ -1,0 +1,243 @@
+import datetime
+import functools
+import json
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import numpy as np
+import pytest
+
+import kikiwake as kw
+from kikiwake import metrics
+
+DEVSET = [{"n": n, "answer": f"word {n}"} for n in range(6)]
+
+SCRIPT = """
+import os, resource, signal, time
+import kikiwake as kw
+
+def program(n):
+    with open("calls", "a") as log:
+        log.write(f"{n}\\n")
+    while n >= 20 and os.path.exists("stall"):
+        time.sleep(0.01)
+    return f"word {n}"
+
+if os.path.exists("small-disk"):
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500))
+devset = [{"n": n, "answer": f"word {n}"} for n in range(30)]
+print(kw.Evaluate(devset, kw.metrics.exact_match, 4, save_to="run.jsonl")(program).score)
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.jsonl"
+
+
+@pytest.fixture
+def start(tmp_path):
+    (tmp_path / "job.py").write_text(SCRIPT)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return functools.partial(subprocess.Popen, [sys.executable, "job.py"], cwd=tmp_path, **pipes)
+
+
+def calls(folder):
+    log = folder / "calls"
+    return sorted(map(int, log.read_text().split())) if log.exists() else []
+
+
+def stalled(start, folder):
+    """The script with 20 rows saved and 4 in flight."""
+    (folder / "stall").touch()
+    process, deadline = start(), time.monotonic() + 60
+    while len(calls(folder)) < 24:
+        assert process.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return process
+
+
+def assert_resumes(start, folder):
+    saved = {row.index for row in kw.load_run(folder / "run.jsonl").rows}
+    (folder / "calls").unlink()
+    assert start().communicate() == ("1.0\n", "")
+    assert calls(folder) == sorted(set(range(30)) - saved)
+    assert kw.load_run(folder / "run.jsonl").missing == 0
+    return saved
+
+
+def test_a_second_process_is_refused_and_a_killed_one_is_resumed(start, tmp_path):
+    process = stalled(start, tmp_path)
+    assert "in use by another run" in start().communicate()[1]
+    process.kill()
+    process.communicate()
+    (tmp_path / "stall").unlink()
+    assert assert_resumes(start, tmp_path) == set(range(20))
+
+
+def test_ctrl_c_keeps_the_rows_in_flight(start, tmp_path):
+    process = stalled(start, tmp_path)
+    process.send_signal(signal.SIGINT)
+    time.sleep(1)
+    (tmp_path / "stall").unlink()
+    assert "KeyboardInterrupt" in process.communicate()[1]
+    assert assert_resumes(start, tmp_path) == set(range(24))
+
+
+def test_a_full_disk_stops_the_run_and_its_torn_line_is_dropped(start, tmp_path, path):
+    (tmp_path / "small-disk").touch()
+    assert "Cannot write run.jsonl: File too large" in start().communicate()[1]
+    assert not path.read_bytes().endswith(b"\n")
+    (tmp_path / "small-disk").unlink()
+    assert 0 < len(assert_resumes(start, tmp_path)) < 30
+
+
+class Program:
+    def __init__(self, word="word"):
+        self.word, self.count, self.calls, self.broken = word, 0, [], set()
+
+    def __call__(self, n):
+        self.count += 1
+        self.calls.append(n)
+        assert n not in self.broken
+        return {"answer": f"{self.word} {n}"}
+
+
+def test_only_failed_rows_run_again_and_a_paid_answer_is_scored_again(path):
+    program, judge_down = Program(), {4}
+    program.broken.add(2)
+    evaluate = kw.Evaluate(DEVSET, lambda e, p: None if e.n in judge_down else 1, save_to=path)
+    with pytest.warns(kw.KikiwakeWarning):
+        evaluate(program)
+    before = path.read_bytes()
+    for state in (program.broken, program.calls, judge_down):
+        state.clear()
+    run = evaluate(program)
+    assert (program.calls, run.score, run.failures) == ([2], 1, [])
+    assert path.read_bytes().startswith(before)
+
+
+def test_new_or_changed_metrics_do_not_call_the_program(path):
+    program = Program("other")
+    kw.Evaluate(DEVSET, {"m": lambda e, p: 0.1}, save_to=path)(program)
+    run = kw.Evaluate(DEVSET, {"m": lambda e, p: 0.2, "f1": metrics.token_f1}, save_to=path)(
+        program
+    )
+    saved = kw.load_run(path)
+    assert run.scores == saved.scores == pytest.approx({"m": 0.2, "f1": 0.5})
+    assert saved.rescore(lambda e, p: p.answer.endswith(str(e.n))).score == 1
+    assert program.count == 6
+
+
+def answering(word):
+    return lambda n: f"{word} {n}"
+
+
+def phrase(n, word):
+    return f"{word} {n}"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (lambda n: "a", lambda n: "b"),
+        (Program("a"), Program("b")),
+        (Program("a").__call__, Program("b").__call__),
+        (answering("a"), answering("b")),
+        (functools.partial(phrase, word="a"), functools.partial(phrase, word="b")),
+        (kw.step(answering("a")), kw.step(answering("b"))),
+    ],
+)
+def test_another_program_is_refused_unless_vouched_for(path, first, second):
+    evaluate = kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)
+    evaluate(first)
+    evaluate(first)
+    before = path.read_bytes()
+    with pytest.raises(kw.InputError, match="another program"):
+        evaluate(second)
+    assert evaluate(second, same_program=True).missing == 0
+    assert path.read_bytes() == before
+
+
+def test_an_edited_prompt_is_another_program(cli, tmp_path):
+    (tmp_path / "data.jsonl").write_text('{"n": 1, "answer": "x"}\n')
+    source = "PROMPT = {!r}\ndef helper(): return PROMPT\ndef ask(n): return helper()\nOTHER = {}\n"
+    statuses = []
+    for prompt, other in [("x", 1), ("x", 22), ("xyz", 22)]:
+        (tmp_path / "mine.py").write_text(source.format(prompt, other))
+        command = "eval data.jsonl --program mine:ask --metric contains --save run.jsonl"
+        statuses.append(cli(*command.split()).returncode)
+    assert statuses == [0, 0, 2]
+
+
+def test_other_data_and_other_files_are_left_alone(path):
+    run = kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)(Program())
+    with pytest.raises(kw.InputError, match="other data"):
+        kw.Evaluate(DEVSET[::-1], metrics.exact_match, save_to=path)(Program())
+    lines = path.read_text().splitlines(keepends=True)
+    for text, cause in [
+        ("my notes", "not a kikiwake run file"),
+        (lines[0].replace('"version": 1', '"version": 2'), "version 2"),
+        (lines[0] + "{oops\n" + lines[1], "Line 2 of .* is damaged"),
+    ]:
+        path.write_text(text)
+        with pytest.raises(kw.InputError, match=cause):
+            kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)(Program())
+        with pytest.raises(kw.InputError, match=cause):
+            run.save(path)
+        assert path.read_text() == text
+
+
+def test_a_file_cut_anywhere_is_resumed(path):
+    evaluate = kw.Evaluate(DEVSET[:2], metrics.exact_match, save_to=path)
+    evaluate(Program())
+    whole = path.read_bytes()
+    for size in [*range(0, len(whole), 7), len(whole) - 1]:
+        path.write_bytes(whole[:size])
+        assert evaluate(Program()).score == 1
+        assert kw.load_run(path).missing == 0
+
+
+class Client:
+    def __init__(self):
+        self.api_key, self.lock, self.region = "do-not-save", threading.Lock(), "north"
+
+
+def test_values_that_json_cannot_hold_do_not_lose_the_run(path):
+    loop = []
+    loop.append(loop)
+    odd = {
+        "client": Client(),
+        "loop": loop,
+        "nan": float("nan"),
+        "keys": {(1, 2): b"\xff", 3: {"b", "a"}},
+        "array": np.arange(2),
+        "day": datetime.date(2020, 1, 2),
+        "surrogate": "\ud800",
+    }
+    devset = [{"n": 1, "answer": "x", "object": object(), **odd}]
+    kw.Evaluate(devset, metrics.exact_match, save_to=path)(lambda n: {"answer": "x", **odd})
+    for line in path.read_text().splitlines():
+        json.loads(line, parse_constant=pytest.fail)
+    assert "do-not-save" not in path.read_text()
+    run = kw.load_run(path)
+    saved = run.rows[0].prediction
+    assert (saved.array, saved.day, saved.surrogate) == ([0, 1], "2020-01-02", "\ud800")
+    assert (saved.client.region, saved["keys"]["3"]) == ("north", ["a", "b"])
+    with pytest.warns(kw.KikiwakeWarning, match="JSON cannot"):
+        assert run.rescore(metrics.contains).score == 1
+
+
+def test_parts_labels_feedback_and_traces_survive_the_file(path):
+    both = metrics.weighted((1, metrics.token_f1), (1, metrics.distinct_steps("output")))
+    f1 = metrics.macro_f1.using(gold="answer", pred="answer")
+    run = kw.Evaluate(DEVSET, [both, f1], trace=True, save_to=path)(kw.step(lambda n: "word 1"))
+    saved = kw.load_run(path)
+    assert (saved.scores, saved.parts, saved.intervals) == (run.scores, run.parts, run.intervals)
+    assert saved.rows[0].scores["weighted"].feedback == run.rows[0].scores["weighted"].feedback
+    assert saved.rescore(both).score == run.score
