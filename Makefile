@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: install bench test lint speed profiles
+.PHONY: install bench test test-live lint speed profiles
 
 install: $(VENV)/.bench
 
@@ -11,7 +11,10 @@ bench: $(VENV)/.bench
 	$(BIN)/kikiwake bench $(ARGS)
 
 test: $(VENV)/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+test-live: $(VENV)/.dev
+	$(BIN)/pytest -m live tests/live $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

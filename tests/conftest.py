@@ -5,6 +5,7 @@ import tempfile
 
 import pytest
 from hypothesis import settings
+from llm_server import ScriptedServer
 
 # The reference package imports litellm, which would otherwise fetch its tables from the network.
 os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "True"
@@ -26,6 +27,16 @@ def isolated_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """A scripted LLM server that OpenAI's usual variables point to, and an empty reply cache."""
+    with ScriptedServer() as running:
+        monkeypatch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path / "cache"))
+        monkeypatch.setenv("OPENAI_BASE_URL", running.url)
+        monkeypatch.setenv("OPENAI_API_KEY", running.key)
+        yield running
 
 
 @pytest.fixture

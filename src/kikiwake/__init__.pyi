@@ -9,9 +9,12 @@ from ._benchmark.loaders import load_default_dataset as load_default_dataset
 from ._benchmark.loaders import load_default_dataset_for_llm as load_default_dataset_for_llm
 from ._benchmark.loaders import load_phonetic_search_dataset as load_phonetic_search_dataset
 from ._benchmark.loaders import load_small_dataset as load_small_dataset
+from ._errors import BudgetError as BudgetError
 from ._errors import InputError as InputError
 from ._errors import KikiwakeError as KikiwakeError
 from ._errors import KikiwakeWarning as KikiwakeWarning
+from ._errors import LLMError as LLMError
+from ._errors import LLMSetupError as LLMSetupError
 from ._errors import RunError as RunError
 from ._errors import UnreadableError as UnreadableError
 from ._evaluation.comparison import compare as compare
@@ -27,6 +30,8 @@ from ._rankers.edit_distance import (
     rank_by_vowel_consonant_editdistance as rank_by_vowel_consonant_editdistance,
 )
 from ._rankers.kanasim import rank_by_kanasim as rank_by_kanasim
+from ._rankers.llm.functions import rank_by_llm as rank_by_llm
+from ._rankers.llm.functions import rank_by_reasoning_llm as rank_by_reasoning_llm
 from ._rankers.sound import rank_by_sound as rank_by_sound
 from ._records.datasets import DEFAULT_LLM_WORDLIST_SIZE as DEFAULT_LLM_WORDLIST_SIZE
 from ._records.datasets import PhoneticSearchDataset as PhoneticSearchDataset

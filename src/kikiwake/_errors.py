@@ -46,6 +46,14 @@ class BudgetError(HaltError):
     """`max_cost` is spent."""
 
 
+class LLMSetupError(HaltError):
+    """The key, the model, the quota or a setting is wrong; the message gives the mend."""
+
+
+class LLMError(KikiwakeError):
+    """One LLM request failed for good."""
+
+
 class RunError(KikiwakeError):
     """A run could not finish, or scored nothing. `run` holds the rows that were done."""
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from kikiwake._errors import InputError
+from kikiwake._errors import InputError, quote
 
 StrPath = str | os.PathLike[str]
 
@@ -52,6 +52,23 @@ def read_json(path: StrPath) -> Any:
         return json.loads(read_text(path))
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON: {error}.") from error
+
+
+def read_versioned(path: StrPath, kind: str, version: int) -> dict[str, Any]:
+    return check_version(read_json(path), path, kind, version)
+
+
+def check_version(document: Any, path: StrPath, kind: str, version: int) -> dict[str, Any]:
+    """`document`, if it is of our format `kind` and a version that can be read."""
+    noun = kind.removeprefix("kikiwake-")
+    if not isinstance(document, dict) or document.get("format") != kind:
+        raise InputError(f'{path} is not a {noun}: it lacks "format": "{kind}".')
+    if document.get("version") != version:
+        raise InputError(
+            f"{path} is a {noun} of version {quote(document.get('version'))}, and this kikiwake "
+            f"reads version {version}. Upgrade kikiwake."
+        )
+    return document
 
 
 @contextmanager

@@ -19,6 +19,7 @@ def work_through(
     work: Callable[[_Task], _Result],
     keep: Callable[[_Result], bool],
     threads: int,
+    on_interrupt: Callable[[], None] = lambda: None,
 ) -> None:
     """`keep` gets each result as it arrives, one at a time, and returns whether to go on.
 
@@ -61,6 +62,7 @@ def work_through(
                 pass
     except BaseException:
         stop.set()
+        on_interrupt()
         deadline = time.monotonic() + _GRACE_SECONDS
         for finished in all_finished:
             finished.wait(max(0.0, deadline - time.monotonic()))

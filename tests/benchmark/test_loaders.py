@@ -7,6 +7,7 @@ import soramimi_phonetic_search_dataset as upstream
 
 import kikiwake as kw
 
+# The LLM rankers take more arguments, and are tested with the rest of their kind.
 EXPORTED = [name for name in upstream.__all__ if name != "rank_by_llm"]
 
 

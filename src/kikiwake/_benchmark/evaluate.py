@@ -1,5 +1,6 @@
 """Call a ranker once with all queries, and score its answers into a Run."""
 
+import statistics
 import time
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from kikiwake._records.results import (
     PhoneticSearchResults,
     RankingFunc,
 )
+from kikiwake._records.usage import Usage
 from kikiwake._user_code import name_of
 from kikiwake.metrics._metric import MetricFunction
 from kikiwake.metrics._ranking import ranks_of_answers
@@ -42,7 +44,7 @@ class Measured(NamedTuple):
 def measure(
     ranker: RankingFunc, name: str, dataset: PhoneticSearchWordlistDataset, topn: int
 ) -> Measured:
-    """The run's metrics are recall, MRR and nDCG, in that order."""
+    """The metrics are recall, MRR and nDCG, in that order. Pauses do not count as time."""
     require_positive("topn", topn)
     queries = dataset.queries
     if not queries:
@@ -59,6 +61,8 @@ def measure(
     seconds = time.perf_counter() - started
 
     output = check_output(answer, wordlists, name)
+    summary = output.metrics_metadata or {}
+    seconds -= summary.get("paused_seconds", 0)
     header, scorer = describe_run(name, dataset, topn), Scorer.of(_metrics(topn))
     rows = []
     for index, (query, ranking) in enumerate(zip(queries, output.ranked_wordlists, strict=True)):
@@ -66,14 +70,38 @@ def measure(
             query=query.query, positive_words=query.positive_words, subset=query.subset
         )
         metadata = output.result_metadata[index] if output.result_metadata else None
-        prediction = Prediction(
-            ranked_words=_worth_keeping(ranking, query, topn), metadata=metadata
-        )
-        rows.append(row := Row(index, example, prediction, seconds=seconds / len(queries)))
-        scorer.score(row)
-    if unscored := sum(bool(row.unscored) for row in rows):
+        kept = _worth_keeping(ranking, query, topn)
+        row = Row(index, example, Prediction(ranked_words=kept, metadata=metadata))
+        rows.append(_with_call_details(row, metadata, seconds / len(queries)))
+        if row.answered:
+            scorer.score(row)
+        else:
+            row.unscored = dict.fromkeys(header.metrics, summary.get("stopped") or "Not asked.")
+    if unscored := sum(bool(row.unscored) and row.answered for row in rows):
         warn(f"{unscored:,} queries have no right answer and are left out of the score.")
-    return Measured(Run(header, rows), seconds, output.metrics_metadata or {})
+    return Measured(Run(header, rows), seconds, summary | _shortlist_ceiling(rows))
+
+
+def _with_call_details(row: Row, details: Any, mean_seconds: float) -> Row:
+    """What the LLM rankers say of each query."""
+    details = details if isinstance(details, dict) else {}
+    row.seconds = details.get("llm_seconds", mean_seconds)
+    row.usage = Usage(**details["llm_usage"]) if "llm_usage" in details else None
+    if not row.prediction.ranked_words:
+        row.error = str(details["error"]) if details.get("error") else None
+        row.answered = not details.get("not_asked")
+    return row
+
+
+def _shortlist_ceiling(rows: list[Row]) -> dict[str, float]:
+    """The share of the right answers that the shortlists held at all."""
+    shares = [
+        len(answers.intersection(row.prediction.metadata["shortlist"])) / len(answers)
+        for row in rows
+        if row.usage and row.scores and "shortlist" in row.prediction.metadata
+        if (answers := set(row.example.positive_words))
+    ]
+    return {"shortlist_recall": statistics.fmean(shares)} if shares else {}
 
 
 def _metrics(topn: int) -> dict[str, MetricFunction]:

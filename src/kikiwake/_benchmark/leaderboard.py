@@ -1,14 +1,21 @@
 """Measure several rankers on one dataset under one protocol."""
 
 import dataclasses
+import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kikiwake._benchmark import loaders
-from kikiwake._benchmark.contenders import BUILT_IN, Contender, find_contender
+from kikiwake._benchmark.contenders import (
+    BUILT_IN,
+    LLM_PREFIX,
+    Contender,
+    find_contender,
+    find_reranker,
+)
 from kikiwake._benchmark.evaluate import Measured, describe_run, measure
 from kikiwake._benchmark.hard_negatives import add_hard_negatives
 from kikiwake._errors import InputError, MissingExtraError
@@ -16,6 +23,7 @@ from kikiwake._evaluation.rows import Header
 from kikiwake._evaluation.run import Run
 from kikiwake._evaluation.run_file import check_writable
 from kikiwake._fitting.folds import FOLDS, SEEDS
+from kikiwake._llm.client import Estimate
 from kikiwake._rankers.sound import rank_by_sound
 from kikiwake._records.datasets import (
     DEFAULT_LLM_WORDLIST_SIZE,
@@ -55,7 +63,7 @@ class Standing:
     def misses(self, topn: int) -> list[Miss]:
         """Each right answer that fell outside the first `topn`."""
         seen: dict[tuple[int, object], Miss] = {}
-        for row in self.run.rows:
+        for row in filter(lambda row: row.answered, self.run.rows):
             ranking = row.prediction.ranked_words
             for answer, rank in ranks_of_answers(row.example.positive_words, ranking).items():
                 blank = Miss(row.example.query, str(answer), [], next(iter(ranking), None))
@@ -76,74 +84,98 @@ class Leaderboard:
     published: dict[str, float]
 
 
-def run_leaderboard(
-    rankers: Sequence[str],
-    *,
-    path: Path | None,
-    protocol: str,
-    limit: int | None,
-    topn: int,
-    cross_validate: bool,
-    save: Path | None = None,
-) -> Leaderboard:
-    names = list(dict.fromkeys(rankers or BUILT_IN))
-    if cross_validate and "sound" not in names:
-        raise InputError("--cross-validate measures the sound ranker. Add --ranker sound.")
-    whole = loaders.load_phonetic_search_dataset(path or loaders.default_dataset_path())
-    dataset = loaders.select_queries(whole, limit)
-    task = _task(dataset, protocol)
-    contenders = [
-        _OUT_OF_FOLD if cross_validate and name == "sound" else find_contender(name)
-        for name in names
-    ]
-    headers = [_header(contender, dataset, task, protocol, topn) for contender in contenders]
-    files = _run_files(save, headers) if save else []
-    standings = []
-    for number, contender in enumerate(contenders):
-        if contender is _OUT_OF_FOLD:
-            run, seconds, metadata = _cross_validate(dataset, task, topn)
-        else:
-            run, seconds, metadata = measure(contender.rank, contender.name, task, topn)
-        run = Run(headers[number], run.rows)
-        if files:
-            run.save(files[number])
-        standings.append(Standing(run, seconds, metadata))
-    comparable = path is None and topn == 10 and len(dataset.queries) == len(whole.queries)
-    return Leaderboard(
-        dataset=str(path or "soramimi"),
-        protocol=protocol,
-        topn=topn,
-        queries=len(task.queries),
-        candidates=len(task.queries[0].wordlist),
-        standings=standings,
-        published=_PUBLISHED if comparable else {},
-    )
+@dataclass(frozen=True)
+class Contest:
+    """One dataset under one protocol."""
 
+    path: Path | None = None
+    protocol: str = "full"
+    limit: int | None = None
+    topn: int = 10
 
-def _task(dataset: PhoneticSearchDataset, protocol: str) -> PhoneticSearchWordlistDataset:
-    if protocol == "full":
-        return loaders.build_wordlist_dataset(dataset)
-    size = min(DEFAULT_LLM_WORDLIST_SIZE, len(set(dataset.words)))
-    return loaders.build_wordlist_dataset_for_llm(add_hard_negatives(dataset), wordlist_size=size)
+    @functools.cached_property
+    def _whole(self) -> PhoneticSearchDataset:
+        whole = loaders.load_phonetic_search_dataset(self.path or loaders.default_dataset_path())
+        if not whole.queries or not whole.words:
+            raise InputError(f"{self.path} has no {'words' if whole.queries else 'queries'}.")
+        return whole
 
+    @functools.cached_property
+    def dataset(self) -> PhoneticSearchDataset:
+        return loaders.select_queries(self._whole, self.limit)
 
-def _header(
-    contender: Contender,
-    dataset: PhoneticSearchDataset,
-    task: PhoneticSearchWordlistDataset,
-    protocol: str,
-    topn: int,
-) -> Header:
-    name, _, parameters = contender
-    header, out_of_fold = describe_run(name, task, topn), contender is _OUT_OF_FOLD
-    in_sample = _was_fitted_on(dataset) if name == "sound" and not out_of_fold else False
-    facts = {"protocol": protocol, "parameters": parameters, "in_sample": in_sample}
-    return dataclasses.replace(
-        header,
-        program=fingerprint([name, parameters]),
-        repeats=len(SEEDS) if out_of_fold else 1,
-        metadata=header.metadata | facts,
-    )
+    @functools.cached_property
+    def task(self) -> PhoneticSearchWordlistDataset:
+        if self.protocol == "full":
+            return loaders.build_wordlist_dataset(self.dataset)
+        size = min(DEFAULT_LLM_WORDLIST_SIZE, len(set(self.dataset.words)))
+        with_negatives = add_hard_negatives(self.dataset)
+        return loaders.build_wordlist_dataset_for_llm(with_negatives, wordlist_size=size)
+
+    def estimate(self, rankers: Sequence[str], llm_options: Mapping[str, Any]) -> list[Estimate]:
+        queries = [query.query for query in self.task.queries]
+        wordlists = [query.wordlist for query in self.task.queries]
+        return [
+            find_reranker(name.removeprefix(LLM_PREFIX), llm_options).estimate(queries, wordlists)
+            for name in dict.fromkeys(rankers)
+            if name.startswith(LLM_PREFIX)
+        ]
+
+    def run(
+        self,
+        rankers: Sequence[str],
+        options: Mapping[str, Any],
+        cross_validate: bool = False,
+        save: Path | None = None,
+    ) -> Leaderboard:
+        """`options` are the LLM rankers' arguments, and the sound ranker's `profile`."""
+        names = list(dict.fromkeys(rankers or BUILT_IN))
+        if cross_validate and ("sound" not in names or "profile" in options):
+            raise InputError("--cross-validate fits sound anew: give --ranker sound, no --profile.")
+        queries = self.task.queries
+        contenders = [
+            _OUT_OF_FOLD if cross_validate and name == "sound" else find_contender(name, options)
+            for name in names
+        ]
+        headers = list(map(self._header, contenders))
+        files = _run_files(save, headers) if save else []
+        standings = []
+        for number, contender in enumerate(contenders):
+            run, seconds, metadata = self._measure(contender)
+            run = Run(headers[number], run.rows)
+            if files:
+                run.save(files[number])
+            standings.append(Standing(run, seconds, metadata))
+        is_whole = self.path is None and len(queries) == len(self._whole.queries)
+        return Leaderboard(
+            dataset=str(self.path or "soramimi"),
+            protocol=self.protocol,
+            topn=self.topn,
+            queries=len(queries),
+            candidates=len(queries[0].wordlist),
+            standings=standings,
+            published=_PUBLISHED if is_whole and self.topn == 10 else {},
+        )
+
+    def _measure(self, contender: Contender) -> Measured:
+        if contender is not _OUT_OF_FOLD:
+            return measure(contender.rank, contender.name, self.task, self.topn)
+        from kikiwake._benchmark.cross_validation import cross_validate  # It loads scipy.optimize.
+
+        return cross_validate(self.dataset, self.task, self.topn)
+
+    def _header(self, contender: Contender) -> Header:
+        name, _, parameters = contender
+        header = describe_run(name, self.task, self.topn)
+        uses_parody = parameters.get("profile") == "parody" or "shortlist" in parameters
+        in_sample = _was_fitted_on(self.dataset) if uses_parody else False
+        facts = {"protocol": self.protocol, "parameters": parameters, "in_sample": in_sample}
+        return dataclasses.replace(
+            header,
+            program=fingerprint([name, parameters]),
+            repeats=len(SEEDS) if contender is _OUT_OF_FOLD else 1,
+            metadata=header.metadata | facts,
+        )
 
 
 def _run_files(save: Path, headers: list[Header]) -> list[Path]:
@@ -158,14 +190,6 @@ def _run_files(save: Path, headers: list[Header]) -> list[Path]:
     for file, header in zip(files, headers, strict=True):
         check_writable(file, header)
     return files
-
-
-def _cross_validate(
-    dataset: PhoneticSearchDataset, task: PhoneticSearchWordlistDataset, topn: int
-) -> Measured:
-    from kikiwake._benchmark.cross_validation import cross_validate  # It loads scipy's optimiser.
-
-    return cross_validate(dataset, task, topn)
 
 
 def _was_fitted_on(dataset: PhoneticSearchDataset) -> bool | None:

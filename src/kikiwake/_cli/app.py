@@ -7,6 +7,7 @@ import warnings
 import typer
 
 from kikiwake._cli.bench import bench
+from kikiwake._cli.cache import cache
 from kikiwake._cli.compare import compare
 from kikiwake._cli.evaluate import evaluate
 from kikiwake._cli.options import GATE_FAILED
@@ -28,6 +29,7 @@ app.command()(search)
 app.command()(bench)
 app.command("eval")(evaluate)
 app.command()(compare)
+app.command()(cache)
 
 
 @app.callback()

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from kikiwake._cli import llm_options as llm
 from kikiwake._cli.options import GATE_FAILED, JsonFlag, user_output_to_stderr
 from kikiwake._terminal import show, show_json
 
@@ -21,7 +22,7 @@ def bench(
         typer.Option(
             "--ranker",
             metavar="NAME",
-            help="sound, kanasim, vowel-consonant, phoneme, mora, or module:function. "
+            help="sound, kanasim, vowel-consonant, phoneme, mora, llm:MODEL or module:function. "
             "Repeatable; the first five run by default.",
         ),
     ] = None,
@@ -43,22 +44,59 @@ def bench(
         Path | None,
         typer.Option(metavar="PATH", help="A folder for run files; for one ranker, a .jsonl file."),
     ] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The sound ranker's profile, or its file.")
+    ] = None,
+    api_base: llm.ApiBase = None,
+    effort: llm.Effort = None,
+    temperature: Annotated[float | None, typer.Option(help="LLM: 0 by default.")] = None,
+    timeout: llm.Timeout = None,
+    max_cost: llm.MaxCost = None,
+    no_cache: llm.NoCache = False,
+    dry_run: llm.DryRun = False,
+    prompt: llm.Prompt = None,
+    shortlist: llm.Shortlist = None,
+    shuffles: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Reranker: merge N candidate orders.")
+    ] = None,
+    input_transform: Annotated[
+        str | None, typer.Option(metavar="FORM", help="Reranker: show kana, morae or romaji.")
+    ] = None,
+    thoughts: Annotated[
+        bool, typer.Option("--include-thoughts", help="Reranker: ask for thoughts first.")
+    ] = False,
+    batch_size: Annotated[int, typer.Option(min=1, help="Reranker: calls in flight.")] = 10,
+    rerank_interval: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="Reranker: pause between batches.")
+    ] = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure rankers on the soramimi benchmark."""
-    from kikiwake._benchmark.leaderboard import run_leaderboard
+    from kikiwake._benchmark.leaderboard import Contest
     from kikiwake._cli import bench_view
 
-    with user_output_to_stderr():
-        board = run_leaderboard(
-            rankers or [],
-            path=dataset,
-            protocol=protocol.value,
-            limit=limit,
-            topn=topn,
-            cross_validate=cross_validate,
-            save=save,
-        )
+    contest = Contest(dataset, protocol.value, limit, topn)
+    options = llm.given(
+        topn=topn,
+        api_base=api_base,
+        reasoning_effort=effort,
+        temperature=temperature,
+        timeout=timeout,
+        prompt=prompt,
+        shortlist=shortlist,
+        shuffles=shuffles,
+        input_transform=input_transform,
+        include_thoughts=thoughts or None,
+        batch_size=batch_size,
+        rerank_interval=rerank_interval,
+    )
+    with llm.spending(max_cost, no_cache):
+        if dry_run:
+            llm.show_estimates(contest.estimate(rankers or [], options), as_json)
+            return
+        with user_output_to_stderr():
+            options |= llm.given(profile=profile)
+            board = contest.run(rankers or [], options, cross_validate, save)
     summary = bench_view.summarise(board, with_misses=misses)
     if as_json:
         show_json(summary)

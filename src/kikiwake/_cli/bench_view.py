@@ -8,19 +8,23 @@ from rich.table import Table
 
 from kikiwake._benchmark.evaluate import recall_by_subset
 from kikiwake._benchmark.leaderboard import Leaderboard, Standing
+from kikiwake._cli.llm_options import dollars, usage_summary
 from kikiwake._evaluation.comparison import compare
 from kikiwake._terminal import new_table, plain
 
 Json = dict[str, Any]
 
 _SUBSET_ORDER = ("easy", "medium", "hard")
+_FAILURES_SHOWN = 10
 
 
 def summarise(board: Leaderboard, with_misses: bool) -> Json:
-    leader = max(board.standings, key=lambda standing: standing.run.score)
-    rankers = [_summarise_ranker(standing, leader) for standing in board.standings]
+    # A budget can run out before a ranker has answered at all; the others still count.
+    scored = [s for s in board.standings if None not in s.run.scores.values()] or board.standings
+    leader = max(scored, key=lambda standing: standing.run.score)
+    rankers = [_summarise_ranker(standing, leader) for standing in scored]
     if with_misses:
-        for ranker, standing in zip(rankers, board.standings, strict=True):
+        for ranker, standing in zip(rankers, scored, strict=True):
             ranker["misses"] = [miss._asdict() for miss in standing.misses(board.topn)]
     return {
         "dataset": board.dataset,
@@ -29,6 +33,7 @@ def summarise(board: Leaderboard, with_misses: bool) -> Json:
         "queries": board.queries,
         "candidates": board.candidates,
         "rankers": rankers,
+        "not_run": [s.run.name for s in board.standings if s not in scored],
         "published": [
             {"name": name, "recall": recall, "protocol": "candidates"}
             for name, recall in board.published.items()
@@ -58,6 +63,13 @@ def _summarise_ranker(standing: Standing, leader: Standing) -> Json:
         "subsets": recall_by_subset(standing.run),
         "behind": behind,
         "metadata": standing.metadata,
+        "usage": usage_summary(standing.run.usage),
+        "shortfall": standing.run.shortfall,
+        "failures": [
+            {"query": row.example.query, "cause": row.cause}
+            for row in standing.run.failures
+            if row.answered
+        ],
     }
 
 
@@ -72,6 +84,12 @@ def render(summary: Json) -> Iterator[RenderableType]:
     for ranker in rankers:
         if note := _note(ranker):
             yield plain(f"* {note}")
+    for ranker in rankers:
+        yield from _faults(ranker)
+    yield from (plain(f"{name}: not run", "red") for name in summary["not_run"])
+    if paying := [r for r in rankers if r["usage"]["calls"] or r["usage"]["cached_calls"]]:
+        yield from ("", _spending(paying))
+        yield from (plain(note) for ranker in paying for note in _llm_notes(ranker))
     if len(rankers) > 1:
         yield from ("", plain(f"Lead of {rankers[0]['name']}, paired by query", "bold"))
         yield _leads(rankers[1:], summary["topn"])
@@ -98,24 +116,61 @@ def _note(ranker: Json) -> str:
         )
     if ranker["in_sample"] is None:
         return "In-sample if these are the soramimi queries, which are not installed to check."
+    if ranker["in_sample"] and "shortlist" in ranker["parameters"]:
+        return "The shortlist is in-sample: its profile was fitted on these queries."
     if ranker["in_sample"]:
         return "In-sample: fitted on these queries. --cross-validate gives the fair figure."
     return ""
 
 
+def _faults(ranker: Json) -> Iterator[RenderableType]:
+    if ranker["shortfall"]:
+        yield plain(f"{ranker['name']}: {ranker['shortfall']}", "red")
+    for failure in ranker["failures"][:_FAILURES_SHOWN]:
+        yield plain(f"  {failure['query']}: {failure['cause']}", "red")
+
+
+def _spending(rankers: list[Json]) -> Table:
+    counts = {
+        "calls": "calls",
+        "cached": "cached_calls",
+        "tokens in": "input_tokens",
+        "out": "output_tokens",
+        "reasoning": "reasoning_tokens",
+    }
+    table = new_table("ranker", *counts, "cost", right=(*counts, "cost"))
+    for ranker in rankers:
+        cells = [f"{ranker['usage'][key]:,}" for key in counts.values()]
+        table.add_row(plain(ranker["name"]), *cells, dollars(ranker["usage"]["cost"]))
+    return table
+
+
+def _llm_notes(ranker: Json) -> Iterator[str]:
+    name, facts = ranker["name"], ranker["metadata"]
+    if "shortlist_recall" in facts:
+        yield f"{name}: the shortlist's recall, {facts['shortlist_recall']:.3f}, is the ceiling."
+    if (bias := facts.get("position_bias")) and bias["agreement"] is not None:
+        yield (
+            f"{name}: picks stand at {bias['mean_position']:.2f} of the list (0.50 is unbiased), "
+            f"and two orders share {bias['agreement']:.0%} of them."
+        )
+    if dropped := facts.get("dropped_parameters"):
+        yield f"{name}: the model does not take {' or '.join(dropped)}, so it ran without."
+
+
 def _standings(rankers: list[Json], topn: int) -> Table:
-    present = rankers[0]["subsets"]
+    present = [name for ranker in rankers for name in ranker["subsets"]]
     subsets = [name for name in dict.fromkeys([*_SUBSET_ORDER, *present]) if name in present]
     figures = (f"R@{topn}", "95% CI", "MRR", f"nDCG@{topn}", *subsets, "seconds")
     table = new_table("ranker", *figures, right=figures)
     table.padding = (0, 0)  # To fit 80 columns.
     for ranker in rankers:
-        scores = [ranker["mrr"], ranker["ndcg"], *(ranker["subsets"][name] for name in subsets)]
+        scores = [ranker["mrr"], ranker["ndcg"], *map(ranker["subsets"].get, subsets)]
         cells = [
             ranker["name"] + (" *" if _note(ranker) else ""),
             f"{ranker['recall']:.3f}",
             "[{:.3f}, {:.3f}]".format(*ranker["interval"]),
-            *(f"{score:.3f}" for score in scores),
+            *("" if score is None else f"{score:.3f}" for score in scores),
             f"{ranker['seconds']:.2f}",
         ]
         table.add_row(*map(plain, cells))

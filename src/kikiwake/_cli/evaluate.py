@@ -1,12 +1,12 @@
 """`kikiwake eval`"""
 
-import dataclasses
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
 from kikiwake._errors import InputError
 from kikiwake._terminal import show, show_json, tell
@@ -22,7 +22,7 @@ def evaluate(
         typer.Option(
             "--metric",
             metavar="NAME",
-            help="A built-in metric or module:function. Repeatable; the first gives the score.",
+            help="A built-in, judge:MODEL or module:function. Repeatable; the first is the score.",
         ),
     ],
     program: Annotated[
@@ -55,52 +55,61 @@ def evaluate(
     trec: Annotated[
         Path | None, typer.Option(metavar="STEM", help="Export rankings: STEM.run, STEM.qrels.")
     ] = None,
+    api_base: llm.ApiBase = None,
+    effort: llm.Effort = None,
+    timeout: llm.Timeout = None,
+    max_cost: llm.MaxCost = None,
+    no_cache: llm.NoCache = False,
+    dry_run: llm.DryRun = False,
+    votes: llm.Votes = None,
+    rubric: llm.Rubric = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Score a program, or predictions that are already in the file."""
     from kikiwake._cli.metric_names import find_metrics
-    from kikiwake._evaluation import data_file
-    from kikiwake._evaluation.collecting import score_rows
-    from kikiwake._evaluation.evaluate import Evaluate
-    from kikiwake._evaluation.inputs import parameter_names
-    from kikiwake._evaluation.run import load_run
+    from kikiwake._evaluation.file_task import FileTask
     from kikiwake._evaluation.run_file import is_run_file
-    from kikiwake._records.examples import get_field
     from kikiwake._user_code import import_program
 
-    for output in filter(None, [save, csv]):
-        if output.resolve() == data.resolve():
-            raise InputError(f"{output} is the data file. Write to another.")
+    options.protect([data], save, csv)
     if csv and is_run_file(csv):
         raise InputError(f"{csv} is a run file. Export to another.")
+    judge = llm.judge_settings(
+        rubric, api_base=api_base, reasoning_effort=effort, timeout=timeout, votes=votes
+    )
     with options.user_output_to_stderr():
-        saved = load_run(data) if is_run_file(data) else None
-        metrics = find_metrics(metric_names, gold, pred if program or saved else None)
+        # In a table of predictions, --pred names a column and not a field.
+        metrics = find_metrics(
+            metric_names, gold, pred if program or is_run_file(data) else None, judge
+        )
         function = import_program(program) if program else None
-        if saved:
-            examples = list({row.index: row.example for row in saved.rows}.values())
-        else:
-            names = inputs or (parameter_names(function) if function else [])
-            golds = data_file.fields_read(metrics.values(), "gold")
-            examples = data_file.read_examples(data, names, golds, encoding, sheet)
-        for example in examples if by else ():
-            get_field(example, str(by), "example")
-        common: dict[str, Any] = {
-            "save_to": save,
-            "max_errors": max_errors,
-            "display_progress": sys.stderr.isatty(),
-        }
-        if function:
-            run = Evaluate(
-                examples, metrics, threads, repeats=repeats, trace=trace, inputs=inputs, **common
-            )(function, name=program, same_program=same_program)
-        elif saved:
-            run = score_rows(saved.header, saved.rows, metrics, threads=threads, **common)
-        else:
-            stored = data_file.stored_predictions(data, examples, metrics, pred)
-            run = score_rows(*stored, metrics, threads=threads, **common)
+        task = FileTask.read(data, metrics, function, inputs, pred, encoding, sheet)
+    if by:
+        task.require_field(by)
+    with llm.spending(max_cost, no_cache):
+        if dry_run:
+            llm.show_estimates(task.estimate(repeats), as_json)
+            return
+        with options.user_output_to_stderr():
+            common = {
+                "save_to": save,
+                "max_errors": max_errors,
+                "display_progress": sys.stderr.isatty(),
+            }
+            run = (
+                task.run(
+                    program,
+                    same_program,
+                    num_threads=threads,
+                    repeats=repeats,
+                    trace=trace,
+                    **common,
+                )
+                if program
+                else task.score(threads=threads, **common)
+            )
 
     _print(run, by, rows, as_json)
     if csv:
@@ -142,7 +151,7 @@ def summarise(run: "Run") -> dict[str, Any]:
         "intervals": run.intervals,
         "parts": run.parts,
         "latency": run.latency,
-        "usage": dataclasses.asdict(run.usage) | {"cost": run.usage.cost},
+        "usage": llm.usage_summary(run.usage),
         "missing": run.missing,
         "failures": [
             {"row": row.index, "repeat": row.repeat, "scored": not row.unscored, "cause": row.cause}

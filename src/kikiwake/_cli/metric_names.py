@@ -1,7 +1,7 @@
 """Metrics as they are named on the command line."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from kikiwake import metrics
@@ -9,6 +9,7 @@ from kikiwake._errors import InputError, quote
 from kikiwake._user_code import import_callable
 from kikiwake.metrics._metric import Metric, MetricFunction, distinct_names
 
+_JUDGE = "judge:"
 _READY = {
     name: metric for name in metrics.__all__ if isinstance(metric := getattr(metrics, name), Metric)
 }
@@ -22,10 +23,10 @@ _WITH_ARGUMENT: dict[str, tuple[str, Callable[[Any], Metric]]] = {
 
 
 def find_metrics(
-    names: Sequence[str], gold: str | None = None, pred: str | None = None
+    names: Sequence[str], gold: str | None, pred: str | None, judge: Mapping[str, Any]
 ) -> dict[str, MetricFunction]:
     """`gold` and `pred` point the built-in metrics that read the first one's fields elsewhere."""
-    found = [_find(name) for name in names]
+    found = [_find(name, judge) for name in names]
     for side, field in [("gold", gold), ("pred", pred)]:
         usual = next((getattr(m, side) for m in found if _reads(m, side)), None)
         found = [
@@ -45,7 +46,9 @@ def _reads(metric: MetricFunction, side: str) -> bool:
     return isinstance(metric, Metric) and hasattr(metric, side)
 
 
-def _find(name: str) -> Any:
+def _find(name: str, judge: Mapping[str, Any]) -> Any:
+    if name.startswith(_JUDGE):
+        return metrics.Judge(name.removeprefix(_JUDGE), **judge)
     if (key := name.lower().replace("-", "_")) in _READY:
         return _READY[key]
     for pattern, make in _WITH_ARGUMENT.values():
@@ -55,5 +58,5 @@ def _find(name: str) -> Any:
         return import_callable(name)
     raise InputError(
         f"Unknown metric {quote(name)}. "
-        f"Use {', '.join([*_READY, *_WITH_ARGUMENT])}, or module:function."
+        f"Use {', '.join([*_READY, *_WITH_ARGUMENT])}, judge:MODEL or module:function."
     )

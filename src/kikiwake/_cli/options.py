@@ -2,10 +2,13 @@
 
 import contextlib
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from kikiwake._errors import InputError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 Encoding = Annotated[
@@ -30,3 +33,10 @@ GATE_FAILED = 1
 def user_output_to_stderr() -> contextlib.AbstractContextManager[object]:
     """What a user's code prints must not end up among the results."""
     return contextlib.redirect_stdout(sys.stderr)
+
+
+def protect(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
+    read = {path.resolve() for path in inputs if path}
+    for output in outputs:
+        if output and output.resolve() in read:
+            raise InputError(f"{output} is the data file. Write to another.")

@@ -22,7 +22,7 @@ _PREDICTION_PREFIXES = ("pred_", "pred.", "prediction.", "prediction_", "predict
 def fields_read(metrics: Iterable[MetricFunction], side: str) -> list[str]:
     """The `gold` or the `pred` fields of the built-in metrics among `metrics`."""
     parts = [part for metric in metrics for part in walk(metric)]
-    return list(dict.fromkeys(getattr(part, side) for part in parts if hasattr(part, side)))
+    return list(dict.fromkeys(getattr(part, side) for part in parts if getattr(part, side, None)))
 
 
 def load_examples(

@@ -20,7 +20,7 @@ from kikiwake.metrics._metric import Metric
 _DEEPEST = 24
 _SETTINGS = (str, bytes, int, float, PurePath, type(None))
 # A new key or budget does not change the answers.
-_NOT_SETTINGS = ("key", "token", "secret", "max_cost", "timeout", "_compiled")
+_NOT_SETTINGS = ("key", "token", "secret", "max_cost", "timeout", "max_retries", "_compiled")
 
 
 def identify(function: Any, *context: Any) -> str:

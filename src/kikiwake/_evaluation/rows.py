@@ -104,6 +104,5 @@ def _score_from_json(value: Any) -> float:
     details = dict(value)
     if "parts" in details:
         details["parts"] = {name: _score_from_json(part) for name, part in value["parts"].items()}
-    if "labels" in details:
-        details["labels"] = tuple(value["labels"])
+    details |= {key: tuple(value[key]) for key in ("labels", "votes") if key in value}
     return Score(details.pop("score"), **details)

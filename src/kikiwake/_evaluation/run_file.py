@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from kikiwake._errors import HaltError, InputError, quote
+from kikiwake._errors import HaltError, InputError
 from kikiwake._evaluation.rows import Header, Row, row_from_json, row_to_json
-from kikiwake._files import StrPath, write_atomically
+from kikiwake._files import StrPath, check_version, write_atomically
 from kikiwake._records.examples import Record
 from kikiwake._records.jsonable import to_json
 
@@ -74,11 +74,7 @@ def _parse(lines: Iterable[bytes], path: StrPath) -> Saved | None:
 
 
 def _parse_header(line: dict[str, Any], path: StrPath) -> Header:
-    if line["version"] != _VERSION:
-        raise InputError(
-            f"{path} is a run file of version {quote(line['version'])}, and this kikiwake reads "
-            f"version {_VERSION}. Upgrade kikiwake."
-        )
+    check_version(line, path, _FORMAT, _VERSION)
     return Header(**{field.name: line[field.name] for field in dataclasses.fields(Header)})
 
 

@@ -29,6 +29,9 @@ class Budget:
         with self._lock:
             self.spent += cost
 
+    def __deepcopy__(self, _: object) -> "Budget":
+        return self
+
     def __reduce__(self) -> Any:
         raise InputError("max_cost cannot be shared with other processes. Use threads.")
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._errors import InputError, first_few, quote
-from kikiwake._files import StrPath, read_json, write_text
+from kikiwake._files import StrPath, check_version, read_json, write_text
 from kikiwake._phonetics.features import feature_grids
 
 # Costs are whole thousandths, so that equal distances tie exactly however they were summed.
@@ -83,13 +83,7 @@ def _load_file(path: Path, _changes_when_edited: object) -> Profile:
 
 
 def _parse(document: Any, path: Path) -> Profile:
-    if not isinstance(document, dict) or document.get("format") != _FORMAT:
-        raise InputError(f'{path} is not a profile: it lacks "format": "{_FORMAT}".')
-    if document.get("version") != _VERSION:
-        raise InputError(
-            f"{path} is a profile of version {quote(document.get('version'))}, and this kikiwake "
-            f"reads version {_VERSION}. Upgrade kikiwake."
-        )
+    check_version(document, path, _FORMAT, _VERSION)
     weights, fitted = document.get("weights"), document.get("fitted", {})
     if not isinstance(weights, dict) or not isinstance(fitted, dict):
         raise InputError(f'In {path}, "weights" and "fitted" must be JSON objects.')

@@ -1,6 +1,7 @@
 """What a built-in metric returns."""
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Self
@@ -30,6 +31,11 @@ class Score(float):
         if details:
             vars(score).update(details)
         return score
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a judge's votes."""
+        return statistics.pstdev(self.votes) if self.votes else 0.0
 
     def __bool__(self) -> bool:
         return self >= self.threshold - _ROUNDING

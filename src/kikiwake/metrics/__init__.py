@@ -2,6 +2,7 @@
 
 from kikiwake.metrics._citations import citation_f1, citation_precision, citation_recall
 from kikiwake.metrics._combinators import gated, weighted
+from kikiwake.metrics._judge import Judge
 from kikiwake.metrics._labels import accuracy, macro_f1
 from kikiwake.metrics._metric import metric
 from kikiwake.metrics._ranking import mrr, ndcg_at, recall_at
@@ -11,6 +12,7 @@ from kikiwake.metrics._text import contains, exact_match, token_f1
 from kikiwake.metrics._traces import distinct_steps, per_step
 
 __all__ = [
+    "Judge",
     "accuracy",
     "citation_f1",
     "citation_precision",

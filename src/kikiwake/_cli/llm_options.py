@@ -1,0 +1,74 @@
+"""The options of every command that calls an LLM."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kikiwake._terminal import new_table, plain, show, show_json
+
+if TYPE_CHECKING:
+    from kikiwake._llm.client import Estimate
+    from kikiwake._records.usage import Usage
+
+ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="LLM: a server of your own.")]
+Effort = Annotated[
+    str | None,
+    typer.Option("--reasoning-effort", metavar="LEVEL", help="LLM: none, low, medium, high..."),
+]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="LLM: for one attempt.")]
+MaxCost = Annotated[
+    float | None, typer.Option(metavar="USD", help="LLM: start no call once this is spent.")
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="LLM: neither read nor keep replies.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="LLM: estimate the cost; call nothing.")]
+Votes = Annotated[int | None, typer.Option(min=1, max=99, help="Judge: calls a row; 3 by default.")]
+Rubric = Annotated[Path | None, typer.Option(metavar="FILE", help="Judge: your own rubric.")]
+Prompt = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Reranker: default, step-by-step, upstream, or a prompt file."
+    ),
+]
+Shortlist = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Reranker: let the index pick N candidates.")
+]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def judge_settings(rubric: Path | None, **options: Any) -> dict[str, Any]:
+    from kikiwake._files import read_text
+
+    return given(rubric=rubric and read_text(rubric), **options)
+
+
+def spending(max_cost: float | None, no_cache: bool) -> Any:
+    """A context in which all calls share one budget."""
+    from kikiwake._llm.scope import Budget, scope
+
+    return scope(budget=None if max_cost is None else Budget(max_cost), use_cache=not no_cache)
+
+
+def usage_summary(usage: "Usage") -> dict[str, Any]:
+    return dataclasses.asdict(usage) | {"cost": usage.cost}
+
+
+def dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:.4f}"
+
+
+def show_estimates(estimates: Sequence["Estimate"], as_json: bool) -> None:
+    if as_json:
+        show_json({"dry_run": [estimate._asdict() for estimate in estimates]})
+        return
+    table = new_table("model", "calls", "cached", "input tokens", "about", "at most")
+    for model, calls, cached, tokens, cost, most in estimates:
+        counts = (f"{count:,}" for count in (calls, cached, tokens))
+        table.add_row(plain(model), *counts, dollars(cost), dollars(most))
+    note = "Nothing was called. 'About' supposes no reasoning; neither figure counts retries."
+    show(table, note)
