@@ -1,4 +1,5 @@
 from . import metrics as metrics
+from ._audit.audit import audit_metric as audit_metric
 from ._benchmark.evaluate import evaluate_ranking_function as evaluate_ranking_function
 from ._benchmark.hard_negatives import add_hard_negatives as add_hard_negatives
 from ._benchmark.loaders import DEFAULT_DATASET_PATH as DEFAULT_DATASET_PATH

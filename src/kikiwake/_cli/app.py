@@ -6,6 +6,7 @@ import warnings
 
 import typer
 
+from kikiwake._cli.audit import audit
 from kikiwake._cli.bench import bench
 from kikiwake._cli.cache import cache
 from kikiwake._cli.compare import compare
@@ -29,6 +30,7 @@ app.command()(search)
 app.command()(bench)
 app.command("eval")(evaluate)
 app.command()(compare)
+app.command()(audit)
 app.command()(cache)
 
 

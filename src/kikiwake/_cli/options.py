@@ -26,6 +26,7 @@ Inputs = Annotated[
     ),
 ]
 Threads = Annotated[int, typer.Option(min=1, max=1024, help="Rows in flight.")]
+Seed = Annotated[int, typer.Option(min=0, help="For every random choice.")]
 
 GATE_FAILED = 1
 

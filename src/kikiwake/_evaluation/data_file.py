@@ -70,6 +70,13 @@ def _with_attributes(value: Any) -> Any:
     return Record(value) if type(value) is dict else value
 
 
+def holds_predictions(examples: Sequence[Example]) -> bool:
+    columns = {name_key(name) for example in examples for name in example}
+    return any(
+        key in _PREDICTION_COLUMNS or key.startswith(_PREDICTION_PREFIXES) for key in columns
+    )
+
+
 def stored_predictions(
     path: StrPath,
     examples: Sequence[Example],

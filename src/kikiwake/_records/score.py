@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, ValuesView
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -12,6 +12,10 @@ from kikiwake._records.examples import fields_of
 PASS_THRESHOLD = 0.8
 # 0.7 + 0.1 falls a rounding error short of 0.8.
 _ROUNDING = 1e-9
+
+
+class SeveralScoresError(InputError):
+    """A metric returned several numbers where one is needed."""
 
 
 class Score(float):
@@ -50,6 +54,11 @@ class Score(float):
         self.feedback = value
 
 
+def _are_numbers(values: Any) -> bool:
+    is_several = isinstance(values, list | tuple | ValuesView) and len(values) > 1
+    return is_several and all(isinstance(value, int | float) for value in values)
+
+
 def as_score(result: Any) -> float:
     """What a metric returned, as a finite number: a Score where it came with feedback."""
     if type(result) in (bool, int, float, Score):
@@ -60,6 +69,11 @@ def as_score(result: Any) -> float:
         value = Score(as_score(fields["score"]), str(fields.get("feedback") or ""))
     elif hasattr(result, "__float__") and not isinstance(result, str):
         value = float(result)
+    elif _are_numbers(result.values() if isinstance(result, Mapping) else result):
+        raise SeveralScoresError(
+            f"The metric returned {quote(result)}, which is not a number. Give each objective a "
+            "metric of its own, or combine them with metrics.weighted."
+        )
     else:
         raise InputError(f"The metric returned {quote(result)}, which is not a number or a bool.")
     if not math.isfinite(value):

@@ -1,0 +1,1 @@
+"""Test a metric by its behaviour."""

@@ -1,0 +1,92 @@
+"""`kikiwake audit`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kikiwake._cli import llm_options as llm
+from kikiwake._cli import options
+from kikiwake._terminal import show, show_json
+
+
+def audit(
+    data: options.Data,
+    metric_names: Annotated[
+        list[str],
+        typer.Option(
+            "--metric",
+            metavar="NAME",
+            help="A built-in, judge:MODEL or module:function. Repeatable.",
+        ),
+    ],
+    run: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A saved run, for real predictions.")
+    ] = None,
+    labels: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="People's scores of those predictions.")
+    ] = None,
+    gold: options.Gold = None,
+    pred: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="The prediction's field that is scored.")
+    ] = None,
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option("--input", metavar="FIELD", help="An input, which a lazy answer may copy."),
+    ] = None,
+    sample: Annotated[int, typer.Option(min=1, help="Examples to probe.")] = 30,
+    max_calls: Annotated[int, typer.Option(min=1, help="The cap on calls of a metric.")] = 2000,
+    repeats: Annotated[int, typer.Option(min=2, help="Calls on one input, for the spread.")] = 5,
+    seed: options.Seed = 0,
+    threads: options.Threads = 1,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 on a finding, or a check that could not run.")
+    ] = False,
+    api_base: llm.ApiBase = None,
+    effort: llm.Effort = None,
+    timeout: llm.Timeout = None,
+    max_cost: llm.MaxCost = None,
+    no_cache: llm.NoCache = False,
+    votes: llm.Votes = None,
+    rubric: llm.Rubric = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    as_json: options.JsonFlag = False,
+) -> None:
+    """Test whether a metric can be gamed, is sparse or is unstable."""
+    from kikiwake._audit.advice import SEVERAL_OBJECTIVES
+    from kikiwake._audit.audit import audit_metric
+    from kikiwake._audit.data import read_data
+    from kikiwake._cli.metric_names import find_metrics
+
+    judge = llm.judge_settings(
+        rubric, api_base=api_base, reasoning_effort=effort, timeout=timeout, votes=votes
+    )
+    with options.user_output_to_stderr(), llm.spending(max_cost, no_cache):
+        metrics = find_metrics(metric_names, gold, pred, judge)
+        examples, stored = read_data(data, metrics, inputs or [], encoding, sheet)
+        reports = [
+            audit_metric(
+                metric,
+                examples,
+                run=run or stored,
+                labels=labels,
+                gold=gold,
+                pred=pred,
+                sample=sample,
+                max_calls=max_calls,
+                repeats=repeats,
+                seed=seed,
+                num_threads=threads,
+            )
+            for metric in metrics.values()
+        ]
+    if as_json:
+        show_json({"audits": [report.to_dict() for report in reports]})
+    else:
+        for number, report in enumerate(reports):
+            show(*[""] * bool(number))
+            report.show()
+        show(*["", SEVERAL_OBJECTIVES] * (len(reports) > 1))
+    if strict and not all(report.passed for report in reports):
+        raise typer.Exit(options.GATE_FAILED)
