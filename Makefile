@@ -27,6 +27,7 @@ speed: $(VENV)/.dev
 
 profiles: $(VENV)/.bench
 	$(BIN)/python scripts/fit_parody.py
+	$(BIN)/python scripts/fit_spelling.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -2,19 +2,14 @@
 
 from kikiwake._benchmark.cross_validation import training_data
 from kikiwake._benchmark.loaders import load_soramimi
-from kikiwake._fitting.fit import METHOD
+from kikiwake._fitting.fit import describe_fit
 from kikiwake._phonetics.profile import SHIPPED_PROFILES, Profile
 
 
 def main() -> None:
     dataset = load_soramimi()
     fitter, pairs = training_data(dataset)
-    fitted = {
-        "dataset": "soramimi-phonetic-search-dataset 0.0.24",
-        "queries": len(pairs),
-        "words": len(dataset.words),
-        **METHOD,
-    }
+    fitted = describe_fit("soramimi-phonetic-search-dataset 0.0.24", len(pairs), len(dataset.words))
     path = SHIPPED_PROFILES / "parody.json"
     Profile(fitter.fit(pairs).weights, fitted).save(path)
     print(f"Wrote {path}")

@@ -2,9 +2,10 @@
 
 import json
 import os
+import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,18 +13,27 @@ from kikiwake._errors import InputError, quote
 
 StrPath = str | os.PathLike[str]
 
+STANDARD_INPUT = "-"
 MAX_FILE_BYTES = 1 << 30
 # Left to choose among every encoding, the detector misreads short Japanese files.
 _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
+# To the detector a table of short words looks like noise, which by default it rejects.
+_ANY_MESS = 100.0
 
 
 def read_bytes(path: StrPath) -> bytes:
+    too_large = InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 30} GiB.")
     try:
-        if Path(path).stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 30} GiB.")
-        return Path(path).read_bytes()
+        is_input = str(path) == STANDARD_INPUT
+        if not is_input and Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise too_large
+        with nullcontext(sys.stdin.buffer) if is_input else Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check first.
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise too_large
+    return data
 
 
 def decode(data: bytes, source: StrPath, encoding: str | None = None) -> str:
@@ -34,7 +44,7 @@ def decode(data: bytes, source: StrPath, encoding: str | None = None) -> str:
             return data.decode(encoding).removeprefix("\ufeff")
         except (LookupError, UnicodeError) as error:
             raise InputError(f"Cannot read {source} as {encoding}: {error}.") from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
     if match is None:
         raise InputError(
             f"{source} is not UTF-8, UTF-16, CP932 or EUC-JP text. "

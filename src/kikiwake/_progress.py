@@ -4,10 +4,12 @@ import contextlib
 import functools
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
+
+_WORTH_A_PROGRESS_BAR = 5000
 
 
 def notice(message: str) -> None:
@@ -24,6 +26,12 @@ def track(items: Iterable[_Item], description: str, total: int | None = None) ->
     if not console.is_terminal:
         return items
     return progress.track(items, description, total=total, console=console, transient=True)
+
+
+def track_if_long(items: Iterable[_Item], description: str) -> Iterable[_Item]:
+    if isinstance(items, Sized) and len(items) >= _WORTH_A_PROGRESS_BAR:
+        return track(items, description, len(items))
+    return items
 
 
 @contextlib.contextmanager

@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import subprocess
@@ -54,3 +55,39 @@ def test_a_mistake_is_one_message(cli, arguments, cause):
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+STATIONS = "surface,pronunciation,prefecture\n橋本,はしもと,神奈川県\n=郡山,こおりやま,福島県\n"
+
+
+def test_an_index_is_saved_and_searched_with_a_filter(cli, tmp_path):
+    (tmp_path / "stations.csv").write_text(STATIONS, encoding="cp932")
+    assert "Saved 2 entries" in cli("index", "stations.csv", "--out", "s.index").stdout
+    done = cli("search", "足音", "--words", "s.index", "--where", "prefecture=福島県", "--json")
+    (hit,) = json.loads(done.stdout)[0]["hits"]
+    assert (hit["word"], hit["fields"]) == ("=郡山", {"prefecture": "福島県"})
+    refused = cli("index", "s.index", "--out", "stations.csv")
+    assert (refused.returncode, "is not an index" in refused.stderr) == (2, True)
+
+
+def test_queries_from_standard_input_as_csv_lose_no_row(cli, tmp_path):
+    (tmp_path / "stations.csv").write_text(STATIONS, encoding="utf-8")
+    done = cli(
+        "search", "--words", "stations.csv", "-k", 1, "--csv", input="足音\n😀\n\n氷山\n氷屋\n"
+    )
+    rows = list(csv.DictReader(done.stdout.splitlines()))
+    assert [row["query"] for row in rows] == ["足音", "😀", "氷山", "氷屋"]
+    assert (rows[0]["word"], rows[0]["prefecture"], rows[3]["word"]) == (
+        "橋本",
+        "神奈川県",
+        "'=郡山",
+    )
+    assert (done.returncode, rows[1]["error"][:7]) == (1, "Line 2:")
+
+
+def test_queries_from_a_table_use_its_readings(cli, tmp_path):
+    (tmp_path / "stations.csv").write_text(STATIONS, encoding="utf-8")
+    (tmp_path / "q.csv").write_text("id,Query,よみ\n1,東,あずま\n2,西,\n", encoding="utf-16")
+    cli("search", "--queries", "q.csv", "--words", "stations.csv", "--out", "hits.json")
+    results = json.loads((tmp_path / "hits.json").read_bytes())
+    assert [result["reading"] for result in results] == ["アズマ", "ニシ"]

@@ -54,7 +54,7 @@ def test_folds_cover_every_query_once_and_keep_equal_ones_together():
 
 def test_a_fold_is_never_seen_by_its_fit(soramimi):
     class Recorder:
-        def fit(self, pairs):
+        def fit(self, pairs, prior):
             return {pair.query for pair in pairs}
 
     _, pairs = training_data(soramimi)

@@ -6,8 +6,8 @@ Each function returns None where its kind of wrong answer makes no sense for the
 import json
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from typing import Any, TypeGuard
 
 from kikiwake._records.jsonable import to_json
 from kikiwake.metrics._tokens import normalise
@@ -35,7 +35,7 @@ def as_json(value: Any) -> Any:
     return value if isinstance(value, dict | list) else None
 
 
-def is_list(value: Any) -> bool:
+def is_list(value: Any) -> TypeGuard[Collection[Any]]:
     return isinstance(value, _LISTS)
 
 

@@ -1,11 +1,9 @@
 """Fit the sound ranker to a dataset, and measure it out of fold."""
 
-import dataclasses
 import functools
 import statistics
 
-from kikiwake._benchmark.evaluate import Measured, measure
-from kikiwake._evaluation.run import Run
+from kikiwake._benchmark.evaluate import Measured, measure, merge_seeds
 from kikiwake._fitting.fit import Fitter, Pair
 from kikiwake._fitting.folds import SEEDS, fit_out_of_fold
 from kikiwake._phonetics.reading import read
@@ -32,13 +30,8 @@ def cross_validate(
         measure(functools.partial(ranker, seed), "sound", task, topn)
         for seed in track(SEEDS, "Cross-validating")
     ]
-    rows = [
-        dataclasses.replace(row, repeat=repeat)
-        for repeat, measured in enumerate(by_seed)
-        for row in measured.run.rows
-    ]
     return Measured(
-        Run(dataclasses.replace(by_seed[0].run.header, repeats=len(SEEDS)), rows),
+        merge_seeds([measured.run for measured in by_seed]),
         statistics.fmean(measured.seconds for measured in by_seed),
         {"recall_by_seed": [measured.run.score for measured in by_seed]},
     )

@@ -1,5 +1,6 @@
 """Call a ranker once with all queries, and score its answers into a Run."""
 
+import dataclasses
 import statistics
 import time
 from datetime import datetime
@@ -125,6 +126,12 @@ def _worth_keeping(
     """What follows the last right answer changes no metric."""
     ranks = ranks_of_answers(query.positive_words, ranking).values()
     return ranking[: max(_RANKS_KEPT, topn, *filter(None, ranks))]
+
+
+def merge_seeds(runs: list[Run]) -> Run:
+    """Each seed's run as one repeat of every example."""
+    rows = [dataclasses.replace(row, repeat=n) for n, run in enumerate(runs) for row in run.rows]
+    return Run(dataclasses.replace(runs[0].header, repeats=len(runs)), rows)
 
 
 def recall_by_subset(run: Run) -> dict[str, float]:

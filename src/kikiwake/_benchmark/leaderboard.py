@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,11 +24,14 @@ from kikiwake._evaluation.run import Run
 from kikiwake._evaluation.run_file import check_writable
 from kikiwake._fitting.folds import FOLDS, SEEDS
 from kikiwake._llm.client import Estimate
+from kikiwake._phonetics.profile import load_profile
 from kikiwake._rankers.sound import rank_by_sound
 from kikiwake._records.datasets import (
     DEFAULT_LLM_WORDLIST_SIZE,
     PhoneticSearchDataset,
     PhoneticSearchWordlistDataset,
+    answers_of,
+    identify_pairs,
 )
 from kikiwake._records.jsonable import fingerprint
 from kikiwake.metrics._metric import distinct_names
@@ -167,8 +170,8 @@ class Contest:
     def _header(self, contender: Contender) -> Header:
         name, _, parameters = contender
         header = describe_run(name, self.task, self.topn)
-        uses_parody = parameters.get("profile") == "parody" or "shortlist" in parameters
-        in_sample = _was_fitted_on(self.dataset) if uses_parody else False
+        profile = "parody" if "shortlist" in parameters else parameters.get("profile")
+        in_sample = was_fitted_on(profile, answers_of(self._whole)) if profile else False
         facts = {"protocol": self.protocol, "parameters": parameters, "in_sample": in_sample}
         return dataclasses.replace(
             header,
@@ -192,14 +195,13 @@ def _run_files(save: Path, headers: list[Header]) -> list[Path]:
     return files
 
 
-def _was_fitted_on(dataset: PhoneticSearchDataset) -> bool | None:
-    """Whether any of the pairs is one that the shipped profile was fitted on. None when that
-    data is not installed to compare with."""
-
-    def pairs(source: PhoneticSearchDataset) -> set[tuple[str, str]]:
-        return {(query.query, word) for query in source.queries for word in query.positive}
-
+def was_fitted_on(profile: str, answers: Mapping[str, Iterable[str]]) -> bool | None:
+    """For `parody`, whether any pair is the benchmark's: None if that is not installed to compare
+    with. For a tuned profile, whether these are the very pairs that it was tuned on."""
+    if profile != "parody":
+        return load_profile(profile).fitted.get("pairs") == identify_pairs(answers)
     try:
-        return not pairs(dataset).isdisjoint(pairs(loaders.load_soramimi()))
+        seen = answers_of(loaders.load_soramimi())
     except MissingExtraError:
         return None
+    return any(word in seen.get(query, ()) for query in answers for word in answers[query])

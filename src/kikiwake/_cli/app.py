@@ -11,8 +11,10 @@ from kikiwake._cli.bench import bench
 from kikiwake._cli.cache import cache
 from kikiwake._cli.compare import compare
 from kikiwake._cli.evaluate import evaluate
+from kikiwake._cli.index import index
 from kikiwake._cli.options import GATE_FAILED
 from kikiwake._cli.search import search
+from kikiwake._cli.tune import tune
 from kikiwake._errors import KikiwakeError, KikiwakeWarning, RunError
 from kikiwake._terminal import tell
 
@@ -27,10 +29,12 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(search)
+app.command()(index)
 app.command()(bench)
 app.command("eval")(evaluate)
 app.command()(compare)
 app.command()(audit)
+app.command()(tune)
 app.command()(cache)
 
 

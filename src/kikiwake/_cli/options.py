@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import contextlib
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,6 +27,15 @@ Inputs = Annotated[
     ),
 ]
 Threads = Annotated[int, typer.Option(min=1, max=1024, help="Rows in flight.")]
+Words = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Your own word list, or a saved index.")
+]
+WordColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The word list's words, by name or number.")
+]
+ReadingColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The word list's readings, by name or number.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="For every random choice.")]
 
 GATE_FAILED = 1
@@ -41,3 +51,12 @@ def protect(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
     for output in outputs:
         if output and output.resolve() in read:
             raise InputError(f"{output} is the data file. Write to another.")
+
+
+def require_writable(path: Path | None) -> None:
+    """Before the work whose result it is to hold."""
+    if path is None:
+        return
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: give a file in a folder that can be written.")

@@ -1,86 +1,102 @@
 """`kikiwake search`"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kikiwake._cli.options import JsonFlag
-from kikiwake._errors import InputError, first_few
-from kikiwake._terminal import new_table, plain, show, show_json
+from kikiwake._cli import options
+from kikiwake._errors import InputError, UnreadableError, first_few
+from kikiwake._terminal import tell
 
 if TYPE_CHECKING:
-    from rich.table import Table
-    from rich.text import Text
-
-    from kikiwake._search.entries import Hit
-
-_COSTLY = 1.5
+    from kikiwake._cli.search_view import Result
 
 
 def search(
-    queries: Annotated[list[str], typer.Argument(metavar="QUERY...", help="Kana, kanji or both.")],
+    queries: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUERY...", help="Kana, kanji or both; - reads standard input."),
+    ] = None,
+    query_file: Annotated[
+        Path | None, typer.Option("--queries", metavar="FILE", help="Many queries, from a file.")
+    ] = None,
     k: Annotated[int, typer.Option("-k", "--topn", min=1, help="Hits for each query.")] = 10,
     builtin: Annotated[
         str | None,
         typer.Option("--list", metavar="NAME", help="nouns (the default), people, places or all."),
     ] = None,
-    words: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own list, one word a line.")
+    words: options.Words = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="Keep to these entries. Repeatable."),
     ] = None,
     profile: Annotated[
-        str, typer.Option(metavar="NAME", help="A profile's name, or a profile file.")
+        str, typer.Option(metavar="NAME", help="parody, spelling, or a profile file.")
     ] = "parody",
-    as_json: JsonFlag = False,
+    word_column: options.WordColumn = None,
+    reading_column: options.ReadingColumn = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    as_json: options.JsonFlag = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV instead of a table.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a .csv or .json file.")
+    ] = None,
 ) -> None:
     """Find words that sound like each query."""
+    from kikiwake._cli import search_view
     from kikiwake._phonetics.profile import load_profile
-    from kikiwake._phonetics.reading import read
 
     if builtin and words:
         raise InputError("Give either --list or --words, not both.")
+    options.protect([words, query_file], out)
+    form = search_view.choose_form(as_json, as_csv, out)
     # Mistakes are reported before the slower work of opening a list.
-    readings, costs = [read(query) for query in queries], load_profile(profile)
+    results, costs = _read_queries(queries or [], query_file, encoding), load_profile(profile)
 
+    from kikiwake._search.filters import parse_where
     from kikiwake._search.index import Index
 
-    index = Index.from_file(words) if words else Index.builtin(builtin or "nouns")
-    results = list(zip(queries, readings, index.search_many(readings, k, costs), strict=True))
-    if as_json:
-        show_json(
-            [
-                {"query": query, "reading": reading, "hits": [_as_json(hit) for hit in hits]}
-                for query, reading, hits in results
-            ]
+    conditions = parse_where(where or [])
+    index = (
+        Index.from_file(
+            words,
+            word_column=word_column,
+            reading_column=reading_column,
+            encoding=encoding,
+            sheet=sheet,
         )
-        return
-    for number, (query, reading, hits) in enumerate(results):
-        show(*[""][:number], plain(f"{query} ({reading})", "bold"), _as_table(hits))
-
-
-def _as_json(hit: "Hit") -> dict[str, object]:
-    return {
-        "word": hit.word,
-        "reading": hit.reading,
-        "distance": hit.distance,
-        "spellings": hit.spellings,
-        "alignment": [step._asdict() for step in hit.alignment],
-    }
-
-
-def _as_table(hits: list["Hit"]) -> "Table":
-    has_homophones = any(hit.spellings for hit in hits)
-    headers = ["#", "word", "reading", "distance", "alignment"]
-    table = new_table(*headers, *["also written"] * has_homophones, right=("#", "distance"))
-    for rank, hit in enumerate(hits, start=1):
-        cells = [plain(rank), plain(hit.word), plain(hit.reading), plain(f"{hit.distance:.2f}")]
-        homophones = [plain(first_few(hit.spellings, shown=2), "dim")] * has_homophones
-        table.add_row(*cells, _alignment(hit), *homophones)
-    return table
-
-
-def _alignment(hit: "Hit") -> "Text":
-    return plain(" ").join(
-        plain(step.label, "red" if step.cost >= _COSTLY else "yellow" if step.cost else "")
-        for step in hit.alignment
+        if words
+        else Index.builtin(builtin or "nouns")
     )
+    readable = [result for result in results if not result.error]
+    found = index.search_many([result.reading for result in readable], k, costs, where=conditions)
+    for result, hits in zip(readable, found, strict=True):
+        result.hits.extend(hits)
+    search_view.write(results, form, out)
+    if errors := [result.error for result in results if result.error]:
+        tell(f"{len(errors):,} of {len(results):,} queries failed. {first_few(errors)}")
+        raise typer.Exit(options.GATE_FAILED)
+
+
+def _read_queries(typed: list[str], file: Path | None, encoding: str | None) -> list["Result"]:
+    """A bad query among the arguments is an error. In a file it does not stop the others."""
+    from kikiwake._cli.search_view import Result
+    from kikiwake._files import STANDARD_INPUT
+    from kikiwake._phonetics.reading import read
+
+    results = [Result(query, read(query), []) for query in typed if query != STANDARD_INPUT]
+    if not typed and not file and sys.stdin.isatty():
+        raise InputError("Give a query, as in: kikiwake search 足音")
+    reads_input = STANDARD_INPUT in typed or not (typed or file)
+    for source in filter(None, [file, STANDARD_INPUT * reads_input]):
+        from kikiwake._search.query_file import read_queries
+
+        for text, reading, place in read_queries(source, encoding):
+            try:
+                results.append(Result(text, read(reading or text), []))
+            except UnreadableError as error:
+                results.append(Result(text, "", [], f"{place.capitalize()}: {error}"))
+    return results

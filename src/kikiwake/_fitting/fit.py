@@ -17,7 +17,7 @@ from scipy import optimize
 from kikiwake._errors import KikiwakeError
 from kikiwake._fitting.prior import PRIOR
 from kikiwake._phonetics.alignment import cheapest_edits
-from kikiwake._phonetics.features import feature_grids
+from kikiwake._phonetics.features import grids_for
 from kikiwake._phonetics.profile import MAX_WEIGHT, Profile
 from kikiwake._search.compiling import kernel
 from kikiwake._search.encoding import SoundLists, encode, encode_few
@@ -28,14 +28,26 @@ from kikiwake._search.trie import build_trie
 Floats = NDArray[np.float64]
 
 RIVALS = 200
+# Many queries need fewer rivals each, which keeps a large fit quick.
+_RIVALS_IN_ALL, _FEWEST_RIVALS = 60_000, 40
 ROUNDS = 3
 # How far a weight is expected to move from the prior: the standard deviation of the L2 pull.
 PRIOR_SPREAD = 0.3
 # Every difference costs something, so only the same sound is at distance 0.
 _MIN_WEIGHT = 0.02
 _SHARPNESS_RANGE = (0.1, 20.0)
+_RULED_OUT = -1e9
 
-METHOD = {"loss": "softmax", "rivals": RIVALS, "rounds": ROUNDS, "prior_spread": PRIOR_SPREAD}
+
+def rivals_for(queries: int) -> int:
+    return max(_FEWEST_RIVALS, min(RIVALS, _RIVALS_IN_ALL // queries))
+
+
+def describe_fit(dataset: str, queries: int, words: int) -> dict[str, object]:
+    """What a profile file records of how it was fitted."""
+    method = {"loss": "softmax", "rivals": rivals_for(queries), "rounds": ROUNDS}
+    sizes = {"queries": queries, "words": words}
+    return {"dataset": dataset, **sizes, **method, "prior_spread": PRIOR_SPREAD}
 
 
 class Pair(NamedTuple):
@@ -51,7 +63,7 @@ class _Contests(NamedTuple):
     answers: Floats  # [answer, feature]
     query_of_answer: NDArray[np.intp]
     rivals: Floats  # [query, rival, feature]
-    absent: Floats  # [query, rival]: -inf where the word found is a right answer, else 0.
+    absent: Floats  # [query, rival]: _RULED_OUT where the word found is a right answer, else 0.
 
 
 class Fitter:
@@ -63,7 +75,7 @@ class Fitter:
         self._trie = build_trie(self._sounds)
 
     def fit(self, pairs: Sequence[Pair], prior: Profile = PRIOR) -> Profile:
-        names = list(feature_grids())
+        names = list(grids_for(prior.weights))
         anchor = np.array([prior.weights[name] for name in names])
         profile, parameters = prior, np.append(anchor, 2.0)
         for _ in range(ROUNDS):
@@ -81,8 +93,17 @@ class Fitter:
             profile = Profile(dict(zip(names, parameters[:-1].round(3).tolist(), strict=True)))
         return profile
 
+    def nearest(self, queries: Sequence[str], k: int, profile: Profile) -> list[list[int]]:
+        """For each reading, the numbers of the `k` nearest words."""
+
+        def search(batch: Sequence[str]) -> list[list[int]]:
+            return list(find_nearest(self._trie, encode_few(batch), k, profile)[0].tolist())
+
+        return map_batches(search, queries)
+
     def _contests(self, pairs: Sequence[Pair], profile: Profile) -> _Contests:
-        contests = map_batches(functools.partial(self._count_batch, profile=profile), pairs)
+        count = functools.partial(self._count_batch, profile=profile, k=rivals_for(len(pairs)))
+        contests = map_batches(count, pairs)
         answers, rivals, absent = zip(*contests, strict=True)
         query_of_answer = np.repeat(np.arange(len(pairs)), [len(counts) for counts in answers])
         return _Contests(
@@ -90,10 +111,10 @@ class Fitter:
         )
 
     def _count_batch(
-        self, pairs: Sequence[Pair], profile: Profile
+        self, pairs: Sequence[Pair], profile: Profile, k: int
     ) -> list[tuple[Floats, Floats, Floats]]:
         queries = encode_few([pair.query for pair in pairs])
-        nearest, _ = find_nearest(self._trie, queries, RIVALS, profile)
+        nearest, _ = find_nearest(self._trie, queries, k, profile)
         counted = []
         for number, (pair, rivals) in enumerate(zip(pairs, nearest, strict=True)):
             query = queries.sounds[queries.starts[number] : queries.starts[number + 1]]
@@ -103,7 +124,7 @@ class Fitter:
                 (
                     _feature_counts(query, encode_few(pair.answers), answers, profile),
                     _feature_counts(query, self._sounds, rivals, profile),
-                    np.where(is_answer, -np.inf, 0.0),
+                    np.where(is_answer, _RULED_OUT, 0.0),
                 )
             )
         return counted
@@ -116,11 +137,16 @@ def _loss(parameters: Floats, contests: _Contests, anchor: Floats) -> tuple[floa
     share = 1 / np.bincount(query)[query]
 
     answer_logits = -sharpness * (answers @ weights)
-    rival_logits = absent - sharpness * (rivals @ weights)
-    totals = np.logaddexp(answer_logits, np.logaddexp.reduce(rival_logits, axis=1)[query])
-    rival_chances = np.exp(rival_logits[query] - totals[:, None]) * share[:, None]
-    by_query = np.add.reduceat(rival_chances, np.flatnonzero(np.diff(query, prepend=-1)))
-    count_gap = rival_chances.sum(axis=1) @ answers - np.tensordot(by_query, rivals)
+    flat_rivals = rivals.reshape(-1, len(weights))
+    rival_logits = absent - sharpness * (flat_rivals @ weights).reshape(absent.shape)
+    top = rival_logits.max(axis=1)
+    odds = np.exp(rival_logits - top[:, None])
+    all_odds = odds.sum(axis=1)
+    all_rivals = (top + np.log(all_odds))[query]
+    totals = np.logaddexp(answer_logits, all_rivals)
+    lost = share * np.exp(all_rivals - totals)
+    chances = odds * (np.bincount(query, lost) / all_odds)[:, None]
+    count_gap = lost @ answers - chances.ravel() @ flat_rivals
 
     drift = (weights - anchor) / PRIOR_SPREAD
     loss = share @ (totals - answer_logits) + drift @ drift / 2
@@ -128,14 +154,15 @@ def _loss(parameters: Floats, contests: _Contests, anchor: Floats) -> tuple[floa
 
 
 @functools.cache
-def _feature_table() -> NDArray[np.bool_]:
-    return np.stack(list(feature_grids().values()), axis=-1)
+def _feature_table(names: frozenset[str]) -> NDArray[np.bool_]:
+    return np.stack(list(grids_for(names).values()), axis=-1)
 
 
 def _feature_counts(
     query: NDArray[np.int16], words: SoundLists, chosen: NDArray[np.int64], profile: Profile
 ) -> Floats:
-    return _count_features(query, *words, chosen, profile.costs, _feature_table())
+    table = _feature_table(frozenset(profile.weights))
+    return _count_features(query, *words, chosen, profile.costs, table)
 
 
 _cheapest_edits = kernel(cheapest_edits)

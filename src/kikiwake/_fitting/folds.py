@@ -6,6 +6,7 @@ import numpy as np
 
 from kikiwake._errors import InputError
 from kikiwake._fitting.fit import Fitter, Pair
+from kikiwake._fitting.prior import PRIOR
 from kikiwake._phonetics.profile import Profile
 
 FOLDS = 5
@@ -28,9 +29,9 @@ def split_folds(groups: Sequence[str], seed: int) -> list[list[int]]:
 
 
 def fit_out_of_fold(
-    fitter: Fitter, pairs: Sequence[Pair], seed: int
+    fitter: Fitter, pairs: Sequence[Pair], seed: int, prior: Profile = PRIOR
 ) -> Iterator[tuple[list[int], Profile]]:
     """Each fold's positions, with the profile fitted on all the other folds."""
     for fold in split_folds([pair.query for pair in pairs], seed):
         held_out = set(fold)
-        yield fold, fitter.fit([pair for at, pair in enumerate(pairs) if at not in held_out])
+        yield fold, fitter.fit([p for at, p in enumerate(pairs) if at not in held_out], prior)

@@ -1,5 +1,6 @@
 """The weights that fitting starts from and is pulled towards."""
 
+from kikiwake._phonetics.features import special_case_grids
 from kikiwake._phonetics.profile import Profile
 
 # Set from phonetics and from how parody lyrics are sung, in units where a wrong vowel costs
@@ -38,5 +39,16 @@ PRIOR = Profile(
         "delete_glide": 1.5,
         "delete_devoiceable": 2.2,
         "delete_full": 3.2,
+    }
+)
+
+# Spellings differ in both directions alike, and a consonant is as telling as a vowel.
+SPELLING_PRIOR = Profile(
+    dict.fromkeys([*PRIOR.weights, *special_case_grids()], 0.6)
+    | {"vowel": 1.0, "light_to_light": 1.5, "light_to_full": 1.2, "full_to_light": 1.2}
+    | {
+        f"{edit}_{kind}": cost
+        for edit in ("insert", "delete")
+        for kind, cost in [("nasal", 1.5), ("devoiceable", 1.7), ("full", 1.9), ("long", 0.3)]
     }
 )

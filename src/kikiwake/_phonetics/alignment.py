@@ -10,6 +10,8 @@ from kikiwake._phonetics.profile import UNITS_PER_COST, Profile, ProfileLike, lo
 from kikiwake._phonetics.reading import read
 from kikiwake._phonetics.sounds import GAP, split_morae, to_sounds
 
+_COSTLY = 1.5
+
 
 class Step(NamedTuple):
     """One column of an alignment. A side is None where it has no mora."""
@@ -17,6 +19,11 @@ class Step(NamedTuple):
     query: str | None
     word: str | None
     cost: float
+
+    @property
+    def grade(self) -> str:
+        """`same`, `near` or `far`, to colour it by."""
+        return "far" if self.cost >= _COSTLY else "near" if self.cost else "same"
 
     @property
     def label(self) -> str:

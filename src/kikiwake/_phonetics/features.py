@@ -4,6 +4,7 @@ Every feature is a way of differing, so weights and costs are never negative.
 """
 
 import functools
+from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -109,17 +110,69 @@ def _of_gaps(mora: _Traits) -> dict[str, Flags]:
     }
 
 
+def _of_loanwords(query: _Traits, word: _Traits) -> dict[str, Flags]:
+    def opens_with(joined: _Traits, head: _Traits) -> Flags:
+        """Whether `head` is the large kana of a two-letter mora, as キ is of キャ."""
+        same = joined.consonant == head.consonant
+        i_glide = (joined.secondary == "y") & (joined.vowel != "i") & (head.vowel == "i")
+        rounded = (joined.secondary == "w") | _among(joined.consonant, "f ts w")
+        u_glide = rounded & (joined.vowel != "u") & (head.vowel == "u")
+        no_onset = head.bare & ~head.light & _among(joined.consonant, "y w")
+        stop = _among(joined.consonant, "t d") & same
+        lowered = (joined.vowel == "i") & (head.vowel == "e")
+        return np.asarray(((i_glide | u_glide) & (same | no_onset)) | (stop & lowered))
+
+    def swap(one: str, other: str) -> Flags:
+        forth = (query.consonant == one) & (word.consonant == other)
+        back = (query.consonant == other) & (word.consonant == one)
+        return np.asarray((forth | back) & (query.vowel == word.vowel))
+
+    return {
+        "mora_split": opens_with(query, word),
+        "mora_joined": opens_with(word, query),
+        "stop_and_affricate": (swap("t", "ts") | swap("d", "z")) & query.close,
+        "b_and_w": swap("b", "w"),
+        "f_and_h": swap("f", "h"),
+    }
+
+
+def _of_loanword_gaps(mora: _Traits) -> dict[str, Flags]:
+    return {"vowel": mora.full & mora.bare, "semivowel": _among(mora.consonant, "y w")}
+
+
 @functools.cache
 def feature_grids() -> dict[str, Flags]:
     """For each feature, whether the edit [query sound, word sound] has it."""
     query, word = _Traits((-1, 1)), _Traits((1, -1))
+    swaps = _between_vowel_bearers(query, word) | _with_light_morae(query, word)
+    return _as_grids(swaps, _of_gaps(word), _of_gaps(query))
+
+
+@functools.cache
+def special_case_grids() -> dict[str, Flags]:
+    """Edits that a profile may give a cost of their own, in place of their features' sum."""
+    query, word = _Traits((-1, 1)), _Traits((1, -1))
+    return _as_grids(_of_loanwords(query, word), _of_loanword_gaps(word), _of_loanword_gaps(query))
+
+
+def grids_for(names: Collection[str]) -> dict[str, Flags]:
+    """The grids of a profile that has weights for `names`."""
+    special = {name: grid for name, grid in special_case_grids().items() if name in names}
+    if not special:
+        return feature_grids()
+    general = ~np.any(list(special.values()), axis=0)
+    return {name: grid & general for name, grid in feature_grids().items()} | special
+
+
+def _as_grids(
+    swaps: dict[str, Flags], inserts: dict[str, Flags], deletes: dict[str, Flags]
+) -> dict[str, Flags]:
     sounds, gap = slice(1, None), slice(GAP, GAP + 1)
     grids = {}
     for prefix, region, features in [
-        ("", (sounds, sounds), _between_vowel_bearers(query, word)),
-        ("", (sounds, sounds), _with_light_morae(query, word)),
-        ("insert_", (gap, sounds), _of_gaps(word)),
-        ("delete_", (sounds, gap), _of_gaps(query)),
+        ("", (sounds, sounds), swaps),
+        ("insert_", (gap, sounds), inserts),
+        ("delete_", (sounds, gap), deletes),
     ]:
         for name, flags in features.items():
             grid = grids[prefix + name] = np.zeros((2 * FINAL + 1, 2 * FINAL + 1), np.bool_)

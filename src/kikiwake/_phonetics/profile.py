@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from kikiwake._errors import InputError, first_few, quote
 from kikiwake._files import StrPath, check_version, read_json, write_text
-from kikiwake._phonetics.features import feature_grids
+from kikiwake._phonetics.features import feature_grids, grids_for
 
 # Costs are whole thousandths, so that equal distances tie exactly however they were summed.
 UNITS_PER_COST = 1000
@@ -34,7 +34,7 @@ class Profile:
         """The cost in units of each edit [query sound, word sound]."""
         table = sum(
             grid * np.int32(round(self.weights[name] * UNITS_PER_COST))
-            for name, grid in feature_grids().items()
+            for name, grid in grids_for(self.weights).items()
         )
         return np.asarray(table, np.int32)
 
@@ -52,7 +52,7 @@ ProfileLike = StrPath | Profile
 
 
 @functools.cache
-def _shipped_names() -> list[str]:
+def shipped_names() -> list[str]:
     return sorted(path.stem for path in SHIPPED_PROFILES.glob("*.json"))
 
 
@@ -60,12 +60,12 @@ def load_profile(profile: ProfileLike) -> Profile:
     """A shipped profile by its name, or a profile file by its path."""
     if isinstance(profile, Profile):
         return profile
-    if profile in _shipped_names():
+    if profile in shipped_names():
         return _load_shipped(profile)
     if not isinstance(profile, str | os.PathLike) or not Path(profile).is_file():
         raise InputError(
             f"Unknown profile {quote(str(profile))}. "
-            f"Use {', '.join(_shipped_names())}, or the path of a profile file."
+            f"Use {', '.join(shipped_names())}, or the path of a profile file."
         )
     status = Path(profile).stat()
     return _load_file(Path(profile).absolute(), (status.st_mtime_ns, status.st_size))
@@ -87,7 +87,7 @@ def _parse(document: Any, path: Path) -> Profile:
     weights, fitted = document.get("weights"), document.get("fitted", {})
     if not isinstance(weights, dict) or not isinstance(fitted, dict):
         raise InputError(f'In {path}, "weights" and "fitted" must be JSON objects.')
-    if unknown := sorted(weights.keys() - feature_grids().keys()):
+    if unknown := sorted(weights.keys() - grids_for(weights).keys()):
         raise InputError(f"{path} has unknown features: {first_few(list(map(quote, unknown)))}.")
     if missing := sorted(feature_grids().keys() - weights.keys()):
         raise InputError(f"{path} has no weight for {first_few(missing)}.")

@@ -34,7 +34,7 @@ def rank_by_sound(
     rankings: list[list[str]] = [[] for _ in queries]
     all_unreadable: list[str] = []
     for wordlist, positions in group_by_wordlist(wordlists):
-        words, readings, unreadable = read_entries(wordlist)
+        words, readings, unreadable, _ = read_entries(wordlist)
         all_unreadable += unreadable
         ranked = _rank([queries[at] for at in positions], words, readings, topn, costs)
         for position, ranking in zip(positions, ranked, strict=True):

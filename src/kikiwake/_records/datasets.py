@@ -1,10 +1,11 @@
 """Phonetic search datasets, in the shapes of soramimi-phonetic-search-dataset."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from kikiwake._errors import InputError, quote, require_positive
+from kikiwake._records.jsonable import fingerprint
 
 DEFAULT_LLM_WORDLIST_SIZE = 100
 
@@ -79,6 +80,17 @@ class PhoneticSearchQueryWithWordlist:
 class PhoneticSearchWordlistDataset:
     queries: list[PhoneticSearchQueryWithWordlist]
     metadata: dict[str, Any] = field(default_factory=dict)
+
+
+def answers_of(dataset: PhoneticSearchDataset) -> dict[str, list[str]]:
+    answers: dict[str, list[str]] = {}
+    for query in dataset.queries:
+        answers.setdefault(query.query, []).extend(query.positive)
+    return answers
+
+
+def identify_pairs(answers: Mapping[str, Iterable[str]]) -> str:
+    return fingerprint(sorted([query, word] for query in answers for word in set(answers[query])))
 
 
 def _member(data: Any, key: str, kind: type) -> Any:

@@ -1,7 +1,6 @@
 """The built-in word lists: nouns of the installed SudachiDict, indexed once and cached."""
 
 import contextlib
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from importlib import metadata
@@ -14,7 +13,8 @@ from kikiwake._phonetics.kana import fold
 from kikiwake._phonetics.reading import FINISHED_READING
 from kikiwake._progress import notice, track
 from kikiwake._search.encoding import encode
-from kikiwake._search.store import FORMAT_VERSION, Contents, load_contents, save_contents
+from kikiwake._search.index_file import FORMAT_VERSION, load_contents, save_contents
+from kikiwake._search.store import Contents
 from kikiwake._search.trie import build_trie
 
 _PARTS_OF_SPEECH = {
@@ -24,14 +24,16 @@ _PARTS_OF_SPEECH = {
     "all": ("名詞",),
 }
 
+LIST_NAMES = tuple(_PARTS_OF_SPEECH)
+
 
 def load_builtin(name: str) -> Contents:
     if name not in _PARTS_OF_SPEECH:
         raise InputError(f"Unknown word list {quote(name)}. Use {', '.join(_PARTS_OF_SPEECH)}.")
     edition = metadata.version("sudachidict-core")
-    path = cache_dir() / "lists" / f"{name}-{edition}-v{FORMAT_VERSION}.npz"
+    path = cache_dir() / "lists" / f"{name}-{edition}-v{FORMAT_VERSION}.index"
     # A cache that is missing or damaged is simply built again.
-    with contextlib.suppress(OSError, zipfile.BadZipFile, KeyError, ValueError, EOFError):
+    with contextlib.suppress(InputError):
         return load_contents(path)
     notice(f"Building the '{name}' list from SudachiDict {edition}. Later runs skip this step.")
     _build(name, path)
@@ -79,6 +81,6 @@ def _build(name: str, path: Path) -> None:
         readings.append(group[word])
         spellings.append("\t".join(others))
     try:
-        save_contents(path, build_trie(encode(readings)), words, readings, spellings)
+        save_contents(path, Contents(build_trie(encode(readings)), words, readings, spellings))
     except InputError as error:
         raise InputError(f"{error} Set KIKIWAKE_CACHE_DIR to another folder.") from error

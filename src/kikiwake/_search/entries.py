@@ -1,24 +1,26 @@
 """What goes into an index and what comes out of it."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import InitVar, dataclass
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sized
+from dataclasses import InitVar, dataclass, field
 from typing import NamedTuple
 
 from kikiwake._errors import InputError, UnreadableError, quote
 from kikiwake._phonetics.alignment import Step
 from kikiwake._phonetics.reading import FINISHED_READING, read
-from kikiwake._progress import track
-
-_WORTH_A_PROGRESS_BAR = 5000
+from kikiwake._progress import track_if_long
+from kikiwake._tables.grid import MAX_ROWS
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A word to index. Without a `reading`, one is derived from the word."""
+    """A word to index. Without a `reading`, one is derived from the word. `fields` come back
+    with the hit as text, and can be filtered on."""
 
     word: str
     reading: str | None = None
+    fields: Mapping[str, object] | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Hit:
     reading: str
     distance: float
     spellings: tuple[str, ...]
+    fields: dict[str, str] = field(hash=False)
     _align: InitVar[Callable[[str], tuple[Step, ...]]]
 
     def __post_init__(self, _align: Callable[[str], tuple[Step, ...]]) -> None:
@@ -45,22 +48,29 @@ class ReadList(NamedTuple):
     words: list[str]
     readings: list[str]
     unreadable: list[str]
+    fields: dict[int, dict[str, str]]  # By the number of the word, for those that have any.
 
 
 def read_entries(entries: Iterable[str | Entry]) -> ReadList:
     """The readable words with their readings, and the rest, each in list order."""
     if isinstance(entries, str | bytes) or not isinstance(entries, Iterable):
         raise InputError(f"Expected a list of words, not {quote(entries)}.")
-    if isinstance(entries, Sequence) and len(entries) >= _WORTH_A_PROGRESS_BAR:
-        entries = track(entries, "Reading words", len(entries))
-    result = ReadList([], [], [])
-    for entry in entries:
+    if not isinstance(entries, Sized):
+        entries = list(itertools.islice(entries, MAX_ROWS + 1))
+    if len(entries) > MAX_ROWS:
+        raise InputError(f"The word list is over the limit of {MAX_ROWS:,} words.")
+    result = ReadList([], [], [], {})
+    for entry in track_if_long(entries, "Reading words"):
         word, text = (entry, entry) if isinstance(entry, str) else _word_and_text(entry)
         try:
             result.readings.append(text if FINISHED_READING.fullmatch(text) else read(text))
             result.words.append(word)
         except UnreadableError:
             result.unreadable.append(word)
+            continue
+        if type(entry) is not str and (fields := getattr(entry, "fields", None)):
+            texts = {str(k): "" if value is None else str(value) for k, value in fields.items()}
+            result.fields[len(result.words) - 1] = texts
     return result
 
 

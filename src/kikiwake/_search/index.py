@@ -4,25 +4,31 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kikiwake._errors import InputError, first_few, quote, require_positive, warn
-from kikiwake._files import StrPath, read_text
+from kikiwake._files import StrPath
 from kikiwake._phonetics.alignment import align
 from kikiwake._phonetics.profile import UNITS_PER_COST, Profile, ProfileLike, load_profile
 from kikiwake._phonetics.reading import read
 from kikiwake._search.builtin import load_builtin
 from kikiwake._search.encoding import encode, encode_few
 from kikiwake._search.entries import Entry, Hit, read_entries
+from kikiwake._search.filters import Filters, Where
+from kikiwake._search.index_file import is_index_file, load_contents, save_contents
 from kikiwake._search.nearest import find_nearest
-from kikiwake._search.store import Contents
+from kikiwake._search.store import Contents, columns_of
 from kikiwake._search.threads import map_batches
 from kikiwake._search.trie import build_trie
+from kikiwake._search.word_file import FileOptions, read_word_file
 
 
 class Index:
     """A word list prepared for exact sound-alike search. It is safe to share between threads."""
 
     def __init__(self, entries: Iterable[str | Entry]) -> None:
-        words, readings, unreadable = read_entries(entries)
+        words, readings, unreadable, fields = read_entries(entries)
         examples = first_few([quote(word) for word in unreadable])
         if not words:
             cause = f"no word that can be read: {examples}" if unreadable else "no words"
@@ -30,22 +36,44 @@ class Index:
         if unreadable:
             total = len(words) + len(unreadable)
             warn(f"Skipped {len(unreadable):,} of {total:,} words that cannot be read: {examples}.")
-        self._contents = Contents(build_trie(encode(readings)), words, readings)
+        rows = [fields.get(number, {}) for number in range(len(words))] if fields else []
+        self._hold(Contents(build_trie(encode(readings)), words, readings, None, columns_of(rows)))
+
+    def _hold(self, contents: Contents) -> Self:
+        self._contents, self._filters = contents, Filters(contents.columns)
+        return self
 
     @classmethod
-    def from_file(cls, path: StrPath) -> Self:
-        """Index a text file of one word a line."""
-        words = [word for line in read_text(path).splitlines() if (word := line.strip())]
-        if not words:
-            raise InputError(f"{path} has no words. Write one word a line.")
-        return cls(words)
+    def from_file(
+        cls,
+        path: StrPath,
+        *,
+        word_column: str | int | None = None,
+        reading_column: str | int | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+    ) -> Self:
+        """Index a word list (text, CSV, TSV, JSON, JSONL or xlsx), or open what `save` wrote."""
+        if is_index_file(path):
+            return cls.__new__(cls)._hold(load_contents(path))
+        options = FileOptions(str(word_column or ""), str(reading_column or ""), encoding, sheet)
+        words, readings, columns = read_word_file(path, options)
+        contents = Contents(build_trie(encode(readings)), words, readings, None, columns)
+        return cls.__new__(cls)._hold(contents)
 
     @classmethod
     def builtin(cls, name: str = "nouns") -> Self:
         """SudachiDict's `nouns`, `people`, `places` or `all`, with homophones as one entry."""
-        index = cls.__new__(cls)
-        index._contents = load_builtin(name)
-        return index
+        return cls.__new__(cls)._hold(load_builtin(name))
+
+    def save(self, path: StrPath) -> None:
+        """Write a file that `from_file` opens at once, for use with any profile."""
+        save_contents(path, self._contents)
+
+    @property
+    def columns(self) -> list[str]:
+        """The names in each `Hit.fields`, which `where` can filter on."""
+        return list(self._contents.columns)
 
     def __len__(self) -> int:
         return len(self._contents.words)
@@ -53,10 +81,21 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {len(self):,} entries>"
 
-    def search(self, query: str, k: int = 10, profile: ProfileLike = "parody") -> list[Hit]:
-        """The `k` entries that sound most like `query`: nearest first, ties in list order."""
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        profile: ProfileLike = "parody",
+        *,
+        where: Where | None = None,
+    ) -> list[Hit]:
+        """The `k` entries that sound most like `query`: nearest first, ties in list order.
+
+        `where` keeps to the entries with these fields, each a value or a list of values.
+        """
         require_positive("k", k)
-        return self._search_readings([read(query)], k, load_profile(profile))[0]
+        allowed = self._filters.allowed(where) if where else None
+        return self._search_readings([read(query)], k, load_profile(profile), allowed)[0]
 
     def search_many(
         self,
@@ -64,6 +103,7 @@ class Index:
         k: int = 10,
         profile: ProfileLike = "parody",
         *,
+        where: Where | None = None,
         threads: int | None = None,
     ) -> list[list[Hit]]:
         """`search` for each query, on all cores unless `threads` says otherwise."""
@@ -72,23 +112,29 @@ class Index:
             require_positive("threads", threads)
         if isinstance(queries, str):
             raise InputError("search_many takes a list of queries. For one, use search.")
-        work = functools.partial(self._search_readings, k=k, profile=load_profile(profile))
+        work = functools.partial(
+            self._search_readings,
+            k=k,
+            profile=load_profile(profile),
+            allowed=self._filters.allowed(where) if where else None,
+        )
         return map_batches(work, [read(query) for query in queries], threads)
 
-    def _search_readings(self, queries: Sequence[str], k: int, profile: Profile) -> list[list[Hit]]:
-        trie, words, readings, spellings = self._contents
-        numbers, units = find_nearest(trie, encode_few(queries), k, profile)
+    def _search_readings(
+        self, queries: Sequence[str], k: int, profile: Profile, allowed: NDArray[np.bool_] | None
+    ) -> list[list[Hit]]:
+        trie, words, readings, spellings, columns = self._contents
+        numbers, units = find_nearest(trie, encode_few(queries), k, profile, allowed)
         results = []
         for query, row, distances in zip(
             queries, numbers.tolist(), (units / UNITS_PER_COST).tolist(), strict=True
         ):
-            align_with_query = functools.partial(align, query, profile=profile)
+            aligner = functools.partial(align, query, profile=profile)
             hits = []
-            for number, distance in zip(row, distances, strict=True):
-                homophones = spellings[number] if spellings else ""
+            for at, distance in zip(row, distances, strict=True):
+                homophones = spellings[at] if spellings else ""
                 others = tuple(homophones.split("\t")) if homophones else ()
-                hits.append(
-                    Hit(words[number], readings[number], distance, others, align_with_query)
-                )
+                fields = {name: column.cell(at) for name, column in columns.items()}
+                hits.append(Hit(words[at], readings[at], distance, others, fields, aligner))
             results.append(hits)
         return results

@@ -24,15 +24,23 @@ Ints = NDArray[np.int32]
 # Above any distance that MAX_MORAE and MAX_WEIGHT allow; three of them still fit in an int32.
 _NEVER = 1 << 29
 _LOW_HALF = (1 << 32) - 1
+_EVERY_WORD = np.zeros(0, np.bool_)
 
 
 def find_nearest(
-    trie: Trie, queries: SoundLists, k: int, profile: Profile
+    trie: Trie,
+    queries: SoundLists,
+    k: int,
+    profile: Profile,
+    allowed: NDArray[np.bool_] | None = None,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Word numbers and distances in cost units, a row for each query, nearest first."""
     # A distance in the high half and a word number in the low half: ties sort in list order.
-    found = np.full((len(queries.starts) - 1, min(k, len(trie.words))), _NEVER << 32)
-    _search_all(trie.nodes, trie.words, *queries, profile.costs, IS_FULL, found)
+    k = min(k, len(trie.words) if allowed is None else int(np.count_nonzero(allowed)))
+    found = np.full((len(queries.starts) - 1, k), _NEVER << 32)
+    if k:
+        allowed = _EVERY_WORD if allowed is None else allowed
+        _search_all(trie.nodes, trie.words, allowed, *queries, profile.costs, IS_FULL, found)
     found.sort()
     return found & _LOW_HALF, found >> 32
 
@@ -41,6 +49,7 @@ def find_nearest(
 def _search_all(
     nodes: Any,
     words: NDArray[np.uint32],
+    allowed: NDArray[np.bool_],
     sounds: NDArray[np.int16],
     starts: NDArray[np.int64],
     costs: Ints,
@@ -52,7 +61,7 @@ def _search_all(
         width = (len(query) // LANES + 1) * LANES
         swaps = _swap_costs(query, costs, width)
         at_least, at_most = _cost_floors(query, costs, is_full, nodes[0].most, width)
-        _walk(nodes, words, swaps, costs[GAP], at_least, at_most, width, found[number])
+        _walk(nodes, words, allowed, swaps, costs[GAP], at_least, at_most, width, found[number])
 
 
 @kernel
@@ -114,6 +123,7 @@ def _cost_floors(
 def _walk(
     nodes: Any,
     words: NDArray[np.uint32],
+    allowed: NDArray[np.bool_],
     swaps: Ints,
     inserts: Ints,
     at_least: Ints,
@@ -153,6 +163,8 @@ def _walk(
                 continue
             if is_leaf:
                 for position in range(below.first, below.first + below.count):
+                    if len(allowed) and not allowed[words[position]]:
+                        continue
                     if not _keep(best, floor << 32 | words[position]):
                         break
                 limit = best[0] >> 32

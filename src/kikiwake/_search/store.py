@@ -1,17 +1,12 @@
-"""All that an index holds, and its form on disk."""
+"""All that an index holds."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._files import write_atomically
-from kikiwake._search.trie import NODE, Trie
-
-# Raise this when the arrays, or the numbering of sounds, change.
-FORMAT_VERSION = 1
+from kikiwake._search.trie import Trie
 
 
 class Texts(Protocol):
@@ -26,17 +21,35 @@ class PackedTexts:
         self.utf8, self.starts = utf8, starts
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "PackedTexts":
-        encoded = [text.encode() for text in texts]
+    def of(cls, texts: Texts) -> "PackedTexts":
+        if isinstance(texts, PackedTexts):
+            return texts
+        encoded = [texts[at].encode(errors="surrogatepass") for at in range(len(texts))]
         starts = np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
         return cls(np.frombuffer(b"".join(encoded), np.uint8), starts)
 
     def __getitem__(self, number: int, /) -> str:
         start, end = self.starts.item(number), self.starts.item(number + 1)
-        return str(self.utf8.data[start:end], "utf-8")
+        return str(self.utf8.data[start:end], "utf-8", "surrogatepass")
 
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+
+class Column(NamedTuple):
+    """Entry `i` has `values[codes[i]]`, so a filter reads each distinct value only once."""
+
+    values: Texts
+    codes: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, cells: Iterable[str]) -> Self:
+        numbers: dict[str, int] = {}
+        codes = np.fromiter((numbers.setdefault(cell, len(numbers)) for cell in cells), np.uint32)
+        return cls(list(numbers), codes)
+
+    def cell(self, number: int) -> str:
+        return self.values[self.codes.item(number)]
 
 
 class Contents(NamedTuple):
@@ -44,25 +57,9 @@ class Contents(NamedTuple):
     words: Texts
     readings: Texts
     spellings: Texts | None = None  # Each entry's homophones, joined by tabs.
+    columns: Mapping[str, Column] = {}
 
 
-_COLUMNS = ("words", "readings", "spellings")
-
-
-def save_contents(path: Path, trie: Trie, *columns: Sequence[str]) -> None:
-    arrays: dict[str, NDArray[np.generic]] = {"nodes": trie.nodes, "order": trie.words}
-    for name, packed in zip(_COLUMNS, map(PackedTexts.of, columns), strict=True):
-        arrays |= {name: packed.utf8, f"{name}_starts": packed.starts}
-    with write_atomically(path) as file:
-        np.savez(file, allow_pickle=False, **arrays)
-
-
-def load_contents(path: Path) -> Contents:
-    """Raises BadZipFile on damage: the archive's checksums keep it from the unchecked kernel."""
-    with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-        words, readings, spellings = (
-            PackedTexts(arrays[name], arrays[f"{name}_starts"]) for name in _COLUMNS
-        )
-        # The file forgets that the records are aligned, and numba would compile again for that.
-        trie = Trie(arrays["nodes"].view(NODE), arrays["order"])
-    return Contents(trie, words, readings, spellings)
+def columns_of(fields: Sequence[Mapping[str, str]]) -> dict[str, Column]:
+    names = dict.fromkeys(name for entry in fields for name in entry)
+    return {name: Column.of(entry.get(name, "") for entry in fields) for name in names}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._phonetics.reading import MAX_MORAE
 from kikiwake._phonetics.sounds import FINAL, GAP, SOUNDS, Kind
 from kikiwake._search.encoding import SoundLists
 
@@ -66,6 +67,36 @@ def build_trie(lists: SoundLists) -> Trie:
         parent = np.repeat(np.arange(len(level)), sizes)[goes_on]
         word, at, full_left = word[goes_on], at[goes_on] + 1, full_left[goes_on]
     return Trie(np.concatenate(levels), np.concatenate(finished))
+
+
+def is_well_formed(trie: Trie) -> bool:
+    """Whether the kernel, which checks no bounds, can walk `trie` safely."""
+    nodes, words = trie
+    if len(nodes) < 2 or not len(words) or words.max() >= len(words):
+        return False
+    first, count, sound = (
+        np.ascontiguousarray(nodes[name]) for name in ("first", "count", "sound")
+    )
+    leaf = sound > FINAL
+    children = np.where(leaf, 0, count)
+    children_end = 1 + np.cumsum(children, dtype=np.int64)
+    words_end = np.cumsum(count - children, dtype=np.int64)
+    if not (
+        children_end[-1] == len(nodes)
+        and words_end[-1] == len(words)
+        and np.array_equal(first, np.where(leaf, words_end, children_end) - count)
+        and count.all()
+        and sound[0] == GAP < sound[1:].min()
+        and sound.max() <= 2 * FINAL
+        and max(nodes["fewest"].max(), nodes["most"].max()) == nodes["most"][0]
+    ):
+        return False
+    rises = sound[1:] > sound[:-1]
+    rises[first[~leaf] - 1] = True  # Only among siblings must the sounds rise.
+    reached = 1
+    for _ in range(MAX_MORAE):
+        reached = children_end[reached - 1]
+    return bool(rises.all()) and reached == len(nodes)
 
 
 def _runs(ordered: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

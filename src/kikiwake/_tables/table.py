@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kikiwake._errors import InputError, quote
-from kikiwake._files import StrPath, decode, read_bytes
+from kikiwake._files import STANDARD_INPUT, StrPath, decode, read_bytes
 from kikiwake._records.examples import name_key
 from kikiwake._tables.delimited import read_delimited
 from kikiwake._tables.grid import LINES_ABOVE_DATA, Grid, check_size
@@ -60,7 +60,19 @@ def read_table(
     sheet: str | None = None,
 ) -> Table:
     """`known` are names by which the header can be told from a title or from data."""
-    data, keys = read_bytes(path), set(map(name_key, known))
+    return parse_table(read_bytes(path), path, known, needs_header, encoding, sheet)
+
+
+def parse_table(
+    data: bytes,
+    path: StrPath,
+    known: Iterable[str],
+    needs_header: bool,
+    encoding: str | None,
+    sheet: str | None,
+) -> Table:
+    keys = set(map(name_key, known))
+    path = "standard input" if str(path) == STANDARD_INPUT else path
     if is_workbook(data):
         table = _name_columns(read_workbook(data, path, sheet), path, keys, needs_header)
     elif is_json(text := decode(data, path, encoding), path):

@@ -1,0 +1,40 @@
+"""`kikiwake index`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kikiwake._cli import options
+from kikiwake._errors import InputError
+from kikiwake._terminal import plain, show, show_json
+
+
+def index(
+    words: Annotated[Path, typer.Argument(metavar="FILE", help="A word list.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The index to write.")],
+    word_column: options.WordColumn = None,
+    reading_column: options.ReadingColumn = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    as_json: options.JsonFlag = False,
+) -> None:
+    """Save a word list as an index that opens at once."""
+    from kikiwake._search.index import Index
+    from kikiwake._search.index_file import is_index_file
+
+    options.protect([words], out)
+    if out.is_file() and out.stat().st_size and not is_index_file(out):
+        raise InputError(f"{out} exists and is not an index. Write to another file.")
+    built = Index.from_file(
+        words,
+        word_column=word_column,
+        reading_column=reading_column,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    built.save(out)
+    if as_json:
+        show_json({"path": str(out), "entries": len(built), "columns": built.columns})
+    else:
+        show(plain(f"Saved {len(built):,} entries. Search them with --words {out}"))

@@ -1,0 +1,100 @@
+"""`kikiwake tune`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kikiwake._cli import options
+from kikiwake._terminal import new_table, plain, show, show_json
+
+if TYPE_CHECKING:
+    from kikiwake._evaluation.comparison import Comparison
+
+
+def tune(
+    dataset: Annotated[
+        Path, typer.Argument(help="A dataset file, or a table of queries and their answers.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The profile to write.")],
+    words: options.Words = None,
+    profile: Annotated[
+        str, typer.Option(metavar="NAME", help="The profile to start from, and to compare with.")
+    ] = "parody",
+    topn: Annotated[int, typer.Option(min=1, help="The k of Recall@k and nDCG@k.")] = 10,
+    query_column: Annotated[str | None, typer.Option(metavar="NAME", help="In DATASET.")] = None,
+    answer_column: Annotated[str | None, typer.Option(metavar="NAME", help="In DATASET.")] = None,
+    word_column: options.WordColumn = None,
+    reading_column: options.ReadingColumn = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    as_json: options.JsonFlag = False,
+) -> None:
+    """Fit phonetic costs to your own pairs."""
+    from kikiwake._benchmark import tuning
+    from kikiwake._benchmark.leaderboard import was_fitted_on
+    from kikiwake._benchmark.pair_file import read_pairs
+    from kikiwake._fitting.folds import FOLDS
+    from kikiwake._phonetics.profile import load_profile
+    from kikiwake._search.index import Index
+
+    options.protect([dataset, words], out)
+    options.require_writable(out)
+    load_profile(profile)
+    columns = {"word_column": word_column, "reading_column": reading_column}
+    index = Index.from_file(words, encoding=encoding, **columns) if words else None
+    data = read_pairs(dataset, index, (query_column, answer_column), encoding, sheet)
+    result = tuning.tune(data, dataset.name, profile, topn)
+    result.profile.save(out)
+    summary = {
+        "profile": str(out),
+        "queries": len(data.answers),
+        "words": len(data.words),
+        "folds": FOLDS,
+        "seeds": result.seeds,
+        "start": profile,
+        "start_in_sample": was_fitted_on(profile, data.answers),
+        **gain_as_json(result.gains[0]),
+        "metrics": list(map(gain_as_json, result.gains)),
+        "shipped": result.shipped,
+    }
+    if as_json:
+        show_json(summary)
+    else:
+        _show(summary)
+
+
+def gain_as_json(gain: "Comparison") -> dict[str, Any]:
+    names = ("metric", "before", "after", "difference", "interval", "p_value", "within_noise")
+    return {name: getattr(gain, name) for name in names}
+
+
+def gains_table(gains: list[dict[str, Any]], before: str, after: str) -> Any:
+    table = new_table("metric", before, after, "gain", "95% CI", "")
+    for gain in gains:
+        cells = [gain["metric"], f"{gain['before']:.3f}", f"{gain['after']:.3f}"]
+        cells += [f"{gain['difference']:+.3f}", f"{gain['interval']:+.3f}"]
+        table.add_row(*map(plain, cells), "within noise" * gain["within_noise"])
+    return table
+
+
+def _show(summary: dict[str, Any]) -> None:
+    start, seeds = summary["start"], summary["seeds"]
+    title = (
+        f"{summary['queries']:,} queries, {summary['words']:,} words. Tuned figures are out of "
+        f"fold: {summary['folds']} folds grouped by query{f', {seeds} seeds' * (seeds > 1)}."
+    )
+    notes = [f"{start} is in-sample: it was fitted on these pairs."] * bool(
+        summary["start_in_sample"]
+    )
+    if summary["within_noise"]:
+        notes.append(f"The gain in {summary['metric']} is within noise: {start} may do as well.")
+    elif summary["difference"] < 0:
+        notes.append(f"Tuning made {summary['metric']} worse: keep {start}.")
+    notes += [
+        f"The {name} profile reaches {recall:.3f} as it is. Try tuning from --profile {name}."
+        for name, recall in summary["shipped"].items()
+        if recall > summary["after"]
+    ]
+    notes.append(f"Fitted on all the pairs and saved. Use it with --profile {summary['profile']}")
+    show(plain(title, "bold"), gains_table(summary["metrics"], start, "tuned"), *map(plain, notes))

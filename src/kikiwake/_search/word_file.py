@@ -1,0 +1,97 @@
+"""A user's word list, from any table file."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from kikiwake._errors import InputError, UnreadableError, first_few, quote, warn
+from kikiwake._files import StrPath, read_bytes
+from kikiwake._phonetics.kana import is_silent
+from kikiwake._phonetics.reading import FINISHED_READING, read
+from kikiwake._progress import track_if_long
+from kikiwake._search.store import Column
+from kikiwake._search.word_columns import (
+    READING_NAMES,
+    WORD_NAMES,
+    find_word_columns,
+    hides_a_header,
+)
+from kikiwake._tables.table import ABSENT, Table, parse_table
+from kikiwake._tables.writing import cell_text
+
+# How R, pandas, databases and spreadsheets write an empty cell.
+_NO_READING = {"na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+
+
+class FileOptions(NamedTuple):
+    word_column: str | None = None
+    reading_column: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+
+class WordList(NamedTuple):
+    words: list[str]
+    readings: list[str]
+    columns: dict[str, Column]
+
+
+def text_of(cell: Any) -> str:
+    return "" if cell is ABSENT else cell_text(cell).strip()
+
+
+def read_word_table(path: StrPath, options: FileOptions, more_names: Iterable[str] = ()) -> Table:
+    flagged = [name for name in options[:2] if name and not name.isdecimal()]
+    known, data = [*WORD_NAMES, *READING_NAMES, *flagged, *more_names], read_bytes(path)
+    table = parse_table(data, path, known, False, options.encoding, options.sheet)
+    if hides_a_header(table) or (flagged and not table.has_header):
+        return parse_table(data, path, known, True, options.encoding, options.sheet)
+    return table
+
+
+def read_word_file(path: StrPath, options: FileOptions) -> WordList:
+    table = read_word_table(path, options)
+    word_at, reading_at = find_word_columns(table, options.word_column, options.reading_column)
+    words, readings, kept, skipped = [], [], [], []
+    for number, row in enumerate(track_if_long(table.rows, "Reading words")):
+        word = row[word_at]
+        try:
+            if type(word) is not str or not table.is_text:
+                word = _one_word(word)
+            text = word if reading_at is None else _reading(row[reading_at]) or word
+            if not word:
+                raise UnreadableError
+            readings.append(text if FINISHED_READING.fullmatch(text) else read(text))
+        except UnreadableError:
+            skipped.append(f"{table.place(number)} ({quote(word) if word else 'no word'})")
+            continue
+        words.append(word)
+        kept.append(row)
+    if not words:
+        raise InputError(f"{path} has no word that can be read: {first_few(skipped)}.")
+    if skipped:
+        warn(
+            f"Skipped {len(skipped):,} of {len(table.rows):,} words in {path} that cannot be read: "
+            f"{first_few(skipped, shown=5)}."
+        )
+    names = _names(table, word_at, reading_at)
+    columns = {name: Column.of(text_of(row[at]) for row in kept) for at, name in names.items()}
+    return WordList(words, readings, columns)
+
+
+def _one_word(cell: Any) -> str:
+    if isinstance(cell, list | dict | bool):
+        raise UnreadableError
+    return text_of(cell)
+
+
+def _reading(cell: Any) -> str:
+    text = cell if type(cell) is str else _one_word(cell)
+    is_blank = text.lower() in _NO_READING or all(map(is_silent, text))
+    return "" if is_blank else text
+
+
+def _names(table: Table, word_at: int, reading_at: int | None) -> dict[int, str]:
+    names = dict(enumerate(table.columns))
+    if not table.has_header and (reading_at, word_at) == (0, 1):  # An IME's user dictionary.
+        names |= dict(zip(range(2, len(names)), ("pos", "comment"), strict=False))
+    return {at: name for at, name in names.items() if at not in (word_at, reading_at)}

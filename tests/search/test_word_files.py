@@ -1,0 +1,165 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+
+import kikiwake as kw
+
+HEADER = ["id", "original", "surface", "pronunciation", "prefecture"]
+ROWS = [
+    ["1", "橋本駅", "橋本", "はしもと", "神奈川県"],
+    ["2", "足本駅", "足本", "アシ モト", "福島県"],
+    ["3", "ジャン＝ポール", "ジャン＝ポール", "じゃん＝ぽーる", "福島県"],
+    ["4", "郡山駅", "郡山", "", "福島県"],
+    ["5", "Jヴィレッジ駅", "Jヴィレッジ", "Jヴィレッジ", "福島県"],
+    ["6", "西15丁目駅", "西15丁目", "にし15ちょうめ", "北海道"],
+]
+READINGS = {
+    "橋本": "ハシモト",
+    "足本": "アシモト",
+    "ジャン＝ポール": "ジャンポール",
+    "郡山": "コオリヤマ",
+    "Jヴィレッジ": "ジェイヴィレッジ",
+    "西15丁目": "ニシジューゴチョーメ",
+}
+
+
+def entries(index):
+    return {hit.word: hit.reading for hit in index.search("ア", k=100)}
+
+
+def as_text(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, name="words.csv", saved_as="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(saved_as))
+        return kw.Index.from_file(tmp_path / name, **options)
+
+    return load
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_any_encoding_and_separator_under_a_title(load, encoding, separator):
+    rows = [["駅の一覧"], [], HEADER, *ROWS[:3], [], *ROWS[3:]]
+    index = load(as_text(rows, delimiter=separator), saved_as=encoding)
+    assert entries(index) == READINGS
+    assert index.search("橋本")[0].fields == {
+        "id": "1",
+        "original": "橋本駅",
+        "prefecture": "神奈川県",
+    }
+
+
+def test_json_and_workbooks_give_the_same(load, tmp_path):
+    records = [
+        dict(zip(HEADER, [int(row[0]), *row[1:3], row[3] or None, row[4]], strict=True))
+        for row in ROWS
+    ]
+    book = openpyxl.Workbook()
+    for row in [HEADER, *(list(record.values()) for record in records)]:
+        book.active.append(row)
+    book.save(tmp_path / "words.xlsx")
+    expected = load(as_text([HEADER, *ROWS])).search("足音")
+    assert load(json.dumps(records), "words.json").search("足音") == expected
+    assert load("\n".join(map(json.dumps, records)), "words.jsonl").search("足音") == expected
+    assert kw.Index.from_file(tmp_path / "words.xlsx").search("足音") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,reading\n小鳥遊,たかなし\n東,あずま\n",
+        "READING,Word\nたかなし,小鳥遊\nあずま,東\n",
+        "よみ,品詞,単語\nたかなし,姓,小鳥遊\nあずま,姓,東\n",
+        "氏名（漢字）,氏名（カナ）\n小鳥遊,ﾀｶﾅｼ\n東,ｱｽﾞﾏ\n",
+        "no,family_name,family_name_kana\n1,小鳥遊,タカナシ\n2,東,アズマ\n",
+        "苗字,読み\n小鳥遊,たかなし\n東,あずま\n",
+        "小鳥遊,たかなし\n東,あずま\n",
+        "1,小鳥遊,たかなし,東京\n2,東,あずま,大阪\n",
+        "word reading\n小鳥遊 たかなし\n東 あずま\n",
+    ],
+)
+def test_the_columns_are_found(load, text):
+    assert entries(load(text)) == {"小鳥遊": "タカナシ", "東": "アズマ"}
+
+
+def test_an_ime_dictionary(load):
+    text = (
+        "!Microsoft IME Dictionary Tool\r\n!Version:\r\n!Format:WORDLIST\r\n\r\n"
+        "たかなし\t小鳥遊\t姓\r\nぴかちゅう\tピカチュウ\t名詞\tゲーム\r\nいーぶい\tイーブイ\t名詞\r\n"
+    )
+    index = load(text, "user.txt", "utf-16")
+    assert entries(index) == {
+        "小鳥遊": "タカナシ",
+        "ピカチュウ": "ピカチュウ",
+        "イーブイ": "イーブイ",
+    }
+    assert [hit.word for hit in index.search("ピカ", where={"pos": "姓"})] == ["小鳥遊"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("橋本 はしもと\n東 あずま\n", "a word, a space and a reading"),
+        ("橋本,神奈川\n郡山,福島\n", "which column .* holds the words"),
+        (
+            "橋本,はしもと,かながわ\n郡山,こおりやま,ふくしま\n",
+            "which column .* holds the readings",
+        ),
+        ("name,last_kana,first_kana\n東太郎,あずま,たろう\n", "which column .* holds the readings"),
+        ("word\n", "no rows below its header"),
+        ("😀\n", "no word that can be read: line 1"),
+    ],
+)
+def test_an_ambiguous_file_names_the_cause(load, text, cause):
+    with pytest.raises(kw.InputError, match=cause):
+        load(text)
+
+
+def test_columns_can_be_named_or_numbered(load):
+    text = "甲,乙,丙\n橋本,かながわ,はしもと\n"
+    assert entries(load(text, word_column="甲", reading_column="丙")) == {"橋本": "ハシモト"}
+    assert entries(load(text[6:], word_column=1, reading_column=3)) == {"橋本": "ハシモト"}
+
+
+def test_skipped_rows_are_counted_and_named_by_line(load):
+    with pytest.warns(
+        kw.KikiwakeWarning, match=r"2 of 3 words .* line 3 \('😀'\), line 5 \(no word"
+    ):
+        assert len(load("word,reading\n東,あずま\n😀,\n\n,なし\n")) == 1
+
+
+def test_where_applies_before_the_cut(load):
+    index = load(as_text([HEADER, *ROWS]))
+    assert [hit.word for hit in index.search("橋本", 1, where={"Prefecture": "北海道"})] == [
+        "西15丁目"
+    ]
+    either = index.search("橋本", where={"prefecture": ["北海道", "神奈川県"]})
+    assert [hit.word for hit in either] == ["橋本", "西15丁目"]
+    assert index.search_many(["橋本"], where={"prefecture": "北海道", "id": 1}) == [[]]
+    with pytest.raises(kw.InputError, match="No entry has prefecture='福島'"):
+        index.search("橋本", where={"prefecture": "福島"})
+    with pytest.raises(kw.InputError, match="no column 'city'"):
+        index.search("橋本", where={"city": "郡山"})
+
+
+def test_a_filtered_search_equals_a_search_of_the_filtered_list():
+    words = kw.load_phonetic_search_dataset(kw.DEFAULT_DATASET_PATH).words[::5]
+    index = kw.Index(kw.Entry(word, fields={"group": n % 7}) for n, word in enumerate(words))
+    part = kw.Index(words[3::7])
+    for query in words[::100]:
+        found = [(hit.word, hit.distance) for hit in index.search(query, where={"group": 3})]
+        assert found == [(hit.word, hit.distance) for hit in part.search(query)]
+
+
+def test_a_list_past_the_limit_is_refused(load):
+    with pytest.raises(kw.InputError, match="limit of 5,000,000"):
+        load("ア\n" * 5_100_000, "words.txt")
