@@ -21,6 +21,8 @@ from ._errors import UnreadableError as UnreadableError
 from ._evaluation.comparison import compare as compare
 from ._evaluation.data_file import load_examples as load_examples
 from ._evaluation.evaluate import Evaluate as Evaluate
+from ._evaluation.pareto import pareto_front as pareto_front
+from ._evaluation.pareto import weighted_pick as weighted_pick
 from ._evaluation.run import Run as Run
 from ._evaluation.run import load_run as load_run
 from ._evaluation.tracing import step as step

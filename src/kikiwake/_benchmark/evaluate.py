@@ -30,7 +30,7 @@ from kikiwake._records.results import (
 )
 from kikiwake._records.usage import Usage
 from kikiwake._user_code import name_of
-from kikiwake.metrics._metric import MetricFunction
+from kikiwake.metrics._metric import Metric, MetricFunction
 from kikiwake.metrics._ranking import ranks_of_answers
 
 _RANKS_KEPT = 100
@@ -43,9 +43,13 @@ class Measured(NamedTuple):
 
 
 def measure(
-    ranker: RankingFunc, name: str, dataset: PhoneticSearchWordlistDataset, topn: int
+    ranker: RankingFunc,
+    name: str,
+    dataset: PhoneticSearchWordlistDataset,
+    topn: int,
+    also: Metric | None = None,
 ) -> Measured:
-    """The metrics are recall, MRR and nDCG, in that order. Pauses do not count as time."""
+    """The metrics are `also`, recall, MRR and nDCG, in that order. Pauses do not count as time."""
     require_positive("topn", topn)
     queries = dataset.queries
     if not queries:
@@ -64,7 +68,8 @@ def measure(
     output = check_output(answer, wordlists, name)
     summary = output.metrics_metadata or {}
     seconds -= summary.get("paused_seconds", 0)
-    header, scorer = describe_run(name, dataset, topn), Scorer.of(_metrics(topn))
+    named = ({also.name: also} if also else {}) | _metrics(topn)
+    header, scorer = with_metrics(describe_run(name, dataset, topn), named), Scorer.of(named)
     rows = []
     for index, (query, ranking) in enumerate(zip(queries, output.ranked_wordlists, strict=True)):
         example = Example(

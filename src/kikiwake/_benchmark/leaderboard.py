@@ -140,7 +140,7 @@ class Contest:
             _OUT_OF_FOLD if cross_validate and name == "sound" else find_contender(name, options)
             for name in names
         ]
-        headers = list(map(self._header, contenders))
+        headers = [self._header(contender, options.get("prompt")) for contender in contenders]
         files = _run_files(save, headers) if save else []
         standings = []
         for number, contender in enumerate(contenders):
@@ -167,11 +167,16 @@ class Contest:
 
         return cross_validate(self.dataset, self.task, self.topn)
 
-    def _header(self, contender: Contender) -> Header:
+    def _header(self, contender: Contender, prompt: str | None) -> Header:
         name, _, parameters = contender
         header = describe_run(name, self.task, self.topn)
         profile = "parody" if "shortlist" in parameters else parameters.get("profile")
         in_sample = was_fitted_on(profile, answers_of(self._whole)) if profile else False
+        if name.startswith(LLM_PREFIX):
+            from kikiwake._rankers.llm.prompts import queries_seen
+
+            if seen := queries_seen(prompt) & {query.query for query in self.task.queries}:
+                in_sample, parameters = True, parameters | {"queries_seen": len(seen)}
         facts = {"protocol": self.protocol, "parameters": parameters, "in_sample": in_sample}
         return dataclasses.replace(
             header,

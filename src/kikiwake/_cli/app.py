@@ -12,6 +12,7 @@ from kikiwake._cli.cache import cache
 from kikiwake._cli.compare import compare
 from kikiwake._cli.evaluate import evaluate
 from kikiwake._cli.index import index
+from kikiwake._cli.optimize import optimize
 from kikiwake._cli.options import GATE_FAILED
 from kikiwake._cli.search import search
 from kikiwake._cli.tune import tune
@@ -35,6 +36,7 @@ app.command("eval")(evaluate)
 app.command()(compare)
 app.command()(audit)
 app.command()(tune)
+app.command()(optimize)
 app.command()(cache)
 
 

@@ -27,9 +27,7 @@ def audit(
         str | None, typer.Option(metavar="FIELD", help="People's scores of those predictions.")
     ] = None,
     gold: options.Gold = None,
-    pred: Annotated[
-        str | None, typer.Option(metavar="FIELD", help="The prediction's field that is scored.")
-    ] = None,
+    pred: options.Pred = None,
     inputs: Annotated[
         list[str] | None,
         typer.Option("--input", metavar="FIELD", help="An input, which a lazy answer may copy."),

@@ -59,9 +59,7 @@ def bench(
     shuffles: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Reranker: merge N candidate orders.")
     ] = None,
-    input_transform: Annotated[
-        str | None, typer.Option(metavar="FORM", help="Reranker: show kana, morae or romaji.")
-    ] = None,
+    input_transform: llm.Transform = None,
     thoughts: Annotated[
         bool, typer.Option("--include-thoughts", help="Reranker: ask for thoughts first.")
     ] = False,

@@ -114,6 +114,8 @@ def _note(ranker: Json) -> str:
             f"Out of fold: {folds} folds grouped by query, mean of {seeds} seeds. "
             "Seconds include fitting."
         )
+    if seen := ranker["parameters"].get("queries_seen"):
+        return f"In-sample: the prompt was optimised on {seen:,} of these queries."
     if ranker["in_sample"] is None:
         return "In-sample if these are the soramimi queries, which are not installed to check."
     if ranker["in_sample"] and "shortlist" in ranker["parameters"]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kikiwake._cli.options import JsonFlag
+from kikiwake._errors import InputError, quote
 from kikiwake._terminal import new_table, plain, show, show_json
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from kikiwake._evaluation.comparison import Comparison
+    from kikiwake._evaluation.run import Run
 
 
 def compare(
@@ -23,24 +25,61 @@ def compare(
         str | None, typer.Option(metavar="NAME", help="By default the baseline's first.")
     ] = None,
     rows: Annotated[int, typer.Option("--show", min=0, help="Changed rows to print.")] = 10,
+    weights: Annotated[
+        str | None, typer.Option(metavar="score=1,cost=0.5,latency=0", help="Pick one run.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Compare saved runs over the same data, row by row."""
+    """Compare saved runs over the same data: row by row, and by score, cost and latency."""
     from kikiwake._evaluation.comparison import compare_all
     from kikiwake._evaluation.run import load_runs
 
-    comparisons = compare_all(load_runs(paths), metric)
+    runs = load_runs(paths)
+    comparisons, choice = compare_all(runs, metric), _choose(runs, metric, weights)
     if as_json:
         show_json(
             {
                 "comparisons": [
                     vars(c) | {"changed": [change._asdict() for change in c.changed]}
                     for c in comparisons
-                ]
+                ],
+                **choice,
             }
         )
     else:
-        show(*_render(comparisons, rows))
+        show(*_render(comparisons, rows), *_render_choice(choice))
+
+
+def _choose(runs: list["Run"], metric: str | None, weights: str | None) -> dict[str, Any]:
+    from kikiwake._evaluation import pareto
+
+    options = pareto.options_of(runs, metric)
+    front, pick = pareto.front_of(options), None
+    if weights is not None:
+        try:
+            parsed = dict(part.split("=") for part in weights.lower().replace(" ", "").split(","))
+            numbers = {name: float(parsed.pop(name, name == "score")) for name in pareto.OBJECTIVES}
+        except ValueError:
+            parsed = {weights: ""}
+        if parsed:
+            raise InputError(f"Write weights as score=1,cost=0.5,latency=0, not {quote(weights)}.")
+        pick = pareto.weighted_pick(runs, metric=metric, **numbers).name
+    fields = ("name", *pareto.OBJECTIVES)
+    return {
+        "runs": [{k: getattr(o, k) for k in fields} | {"on_front": o in front} for o in options],
+        "pareto_front": [option.name for option in front],
+        "pick": pick,
+    }
+
+
+def _render_choice(choice: dict[str, Any]) -> Iterator["RenderableType"]:
+    yield from ("", plain("Score, cost and latency", "bold"))
+    table = new_table("run", "score", "$ a row", "s a row", "")
+    for run in choice["runs"]:
+        figures = ("unknown" if run[k] is None else f"{run[k]:.3g}" for k in ("cost", "latency"))
+        note = "Pareto front" * run["on_front"] + ", the pick" * (run["name"] == choice["pick"])
+        table.add_row(plain(run["name"]), f"{run['score']:.3f}", *figures, note)
+    yield table
 
 
 def _render(comparisons: list["Comparison"], rows: int) -> Iterator["RenderableType"]:

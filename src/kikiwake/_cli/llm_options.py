@@ -35,6 +35,9 @@ Prompt = Annotated[
 Shortlist = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Reranker: let the index pick N candidates.")
 ]
+Transform = Annotated[
+    str | None, typer.Option(metavar="FORM", help="Reranker: show kana, morae or romaji.")
+]
 
 
 def given(**options: Any) -> dict[str, Any]:

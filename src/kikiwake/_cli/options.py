@@ -20,6 +20,9 @@ Data = Annotated[Path, typer.Argument(help="JSONL, JSON, CSV, TSV or xlsx.")]
 Gold = Annotated[
     str | None, typer.Option(metavar="FIELD", help="Where built-in metrics find the right answer.")
 ]
+Pred = Annotated[
+    str | None, typer.Option(metavar="FIELD", help="The prediction's field that is scored.")
+]
 Inputs = Annotated[
     list[str] | None,
     typer.Option(

@@ -91,6 +91,8 @@ class Evaluate:
             program=identify(program, sorted(arguments[0][1]), self.trace, dspy_model()),
             examples=len(examples),
             repeats=self.repeats,
+            # What DSPy's own LMs cost is not metered, and must not pass for nothing.
+            metadata={"calls_through_dspy": True} if hasattr(program, "named_predictors") else {},
         )
 
         def work(row: Row, earlier: Row | None) -> Outcome:

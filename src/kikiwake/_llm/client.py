@@ -24,6 +24,9 @@ _MOST_BAD_REPLIES = 3
 _GROWTH_AFTER_CUT_OFF = 3
 _USUAL_SHARE_OF_ANSWER_TOKENS = 0.1
 
+_turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+_turns_lock = threading.Lock()
+
 
 class Estimate(NamedTuple):
     """Before retries. `cost` supposes short answers and no reasoning; `max_cost`, full ones."""
@@ -54,8 +57,6 @@ class Client:
         self._budget = None if settings.max_cost is None else Budget(settings.max_cost)
         self._rejected: set[str] = set()  # What the provider turned out not to take.
         self._cancelled = threading.Event()
-        self._turns: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-        self._turns_lock = threading.Lock()
 
     def __reduce__(self) -> Any:
         return Client, (self.settings,), {"_budget": self._budget}
@@ -86,8 +87,8 @@ class Client:
         if not self._uses_cache():
             return self._ask(request)
         # Equal requests take turns, so that one reply is paid for and both get it.
-        with self._turns_lock:
-            turn = self._turns.setdefault(self._key(request), threading.Semaphore())
+        with _turns_lock:
+            turn = _turns.setdefault(self._key(request), threading.Semaphore())
         with turn:
             return self._ask(request)
 

@@ -143,6 +143,16 @@ def load_prompt(
     return dataclasses.replace(found, name=f"{found.name}, edited", **changes) if changes else found
 
 
+def queries_seen(prompt: StrPath | None) -> set[str]:
+    """Those that a saved prompt was optimised on."""
+    if prompt is None or prompt in (*_INSTRUCTIONS, "upstream"):
+        return set()
+    match read_versioned(prompt, _FORMAT, _VERSION):
+        case {"origin": {"seen": list(seen)}}:
+            return set(map(str, seen))
+    return set()
+
+
 def _upstream(for_reasoning: bool) -> Prompt:
     # Its package imports both of these, which must be loaded our way first.
     load_litellm()

@@ -1,0 +1,1 @@
+"""Improve prompts with DSPy's optimisers."""

@@ -1,0 +1,83 @@
+"""Optimise on the training and validation parts, then measure on the test part."""
+
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from kikiwake._errors import BudgetError, RunError, warn
+from kikiwake._evaluation.comparison import Comparison, compare
+from kikiwake._evaluation.run import Run
+from kikiwake._files import write_text
+from kikiwake._optimize.bridge import Bridge
+from kikiwake._optimize.compiling import TITLES, Search, compile_module
+from kikiwake._optimize.splitting import Split, split
+from kikiwake._optimize.target import Target
+from kikiwake._progress import notice
+from kikiwake._records.jsonable import fingerprint
+
+
+class Outcome(NamedTuple):
+    parts: Split
+    validation: Comparison
+    test: Comparison
+    kept_start: bool  # Whether the search did not beat the starting point on validation.
+    runs: list[Run]  # On the test part, before and after.
+    faults: list[str]
+
+
+def split_examples(target: Target, seed: int) -> Split:
+    return split([fingerprint(example.inputs()) for example in target.examples], seed)
+
+
+def optimize(
+    target: Target, parts: Split, search: Search, out: Path, folder: Path | None = None
+) -> Outcome:
+    try:
+        return _optimize(target, parts, search, out, folder)
+    except (BudgetError, RunError) as error:
+        if not isinstance(error.__cause__ or error, BudgetError):
+            raise
+        raise RunError(
+            f"{error.__cause__ or error} The optimisation is unfinished. Its replies are cached, "
+            "so the same command goes on from here and pays only for the rest."
+        ) from None
+
+
+def _optimize(
+    target: Target, parts: Split, search: Search, out: Path, folder: Path | None
+) -> Outcome:
+    bridge, title = Bridge(), TITLES[search.optimizer]
+    notice(f"Scoring the starting point on {len(parts.validation):,} validation examples.")
+    start = target.measure(parts.validation, None, bridge)
+    if all(row.error for row in start.rows):
+        raise RunError(f"Every validation example failed.{start.first_causes}", start)
+    notice(f"Running {title}.")
+    module, log, faults = compile_module(target, parts, search, bridge)
+    if folder:
+        write_text(folder / "optimizer.log", log)
+    if faults:
+        warn(f"{title} went on past {len(faults):,} errors. The first: {faults[0][:300]}")
+    origin = {
+        "optimizer": title,
+        "model": target.settings.model,
+        "metric": target.metric.name,
+        "seed": search.seed,
+        "seen": parts.train + parts.validation,
+    }
+    with tempfile.TemporaryDirectory() as drafts:
+        target.save(module, draft := Path(drafts, "draft.json"), origin)
+        validation = compare(start, target.measure(parts.validation, draft, bridge))
+    kept_start = validation.difference < 0
+    target.save(target.module(bridge) if kept_start else module, out, origin)
+
+    notice(f"Saved {out}. Scoring before and after on {len(parts.test):,} test examples.")
+    before, after = (target.measure(parts.test, saved, bridge) for saved in (None, out))
+    if folder:
+        target.export(parts.test, folder)
+        for run, path in zip((before, after), run_files(folder), strict=True):
+            run.save(path)
+    return Outcome(parts, validation, compare(before, after), kept_start, [before, after], faults)
+
+
+def run_files(folder: Path) -> list[Path]:
+    return [folder / "before.jsonl", folder / "after.jsonl"]
