@@ -21,8 +21,8 @@ _FEW_VALUES = 4
 _CAUSES_SHOWN = 3
 _MORE_TRIES = 4
 _LADDERS: dict[str, tuple[Any, Sequence[float]]] = {
-    "replacing a quarter more": (answers.replaced, (0.25, 0.5, 0.75, 1)),
-    "adding 1, 3, 9 wrong parts": (answers.diluted, (1, 3, 9)),
+    "with 0 to 4 quarters wrong": (answers.replaced, (0.25, 0.5, 0.75, 1)),
+    "with 0, 1, 3, 9 parts added": (answers.diluted, (1, 3, 9)),
 }
 OUTSIDE_CACHE = "A cache outside kikiwake's, such as DSPy's, can hide a spread: turn it off"
 
@@ -50,7 +50,7 @@ def check_sparse(tester: Tester, subject: Subject, gold: Sequence[Trial]) -> Che
         findings.append(
             Finding(
                 "A partly right answer earns no more than a wrong one, so small gains do not show.",
-                f"its only values are {', '.join(f'{value:g}' for value in values)}",
+                f"every score was one of {', '.join(f'{value:g}' for value in values)}",
                 "Use BootstrapFewShot, or for MIPROv2 a graded metric such as token_f1.",
             )
         )

@@ -5,6 +5,8 @@ import enum
 from dataclasses import dataclass, field
 from typing import Any
 
+from kikiwake._errors import InputError
+from kikiwake._files import StrPath, read_json
 from kikiwake._records.usage import Usage
 
 
@@ -105,3 +107,13 @@ class AuditReport:
             if check.status not in (Status.PASSED, Status.NOT_APPLICABLE)
         )
         return f"<Audit of {self.metric}: {', '.join(states) or 'no finding'}>"
+
+
+def load_audits(path: StrPath) -> list[AuditReport]:
+    """From a file of what `kikiwake audit --json` printed."""
+    import pydantic
+
+    try:
+        return pydantic.TypeAdapter(list[AuditReport]).validate_python(read_json(path)["audits"])
+    except (pydantic.ValidationError, KeyError, TypeError):
+        raise InputError(f"{path} does not hold the output of `kikiwake audit --json`.") from None

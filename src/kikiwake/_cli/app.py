@@ -14,7 +14,9 @@ from kikiwake._cli.evaluate import evaluate
 from kikiwake._cli.index import index
 from kikiwake._cli.optimize import optimize
 from kikiwake._cli.options import GATE_FAILED
+from kikiwake._cli.report import report
 from kikiwake._cli.search import search
+from kikiwake._cli.serve import serve
 from kikiwake._cli.tune import tune
 from kikiwake._errors import KikiwakeError, KikiwakeWarning, RunError
 from kikiwake._terminal import tell
@@ -37,6 +39,8 @@ app.command()(compare)
 app.command()(audit)
 app.command()(tune)
 app.command()(optimize)
+app.command()(report)
+app.command()(serve)
 app.command()(cache)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kikiwake._cli import llm_options as llm
-from kikiwake._cli import options
+from kikiwake._cli import options, report
 from kikiwake._terminal import show, show_json
 
 
@@ -49,6 +49,7 @@ def audit(
     rubric: llm.Rubric = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    report_path: report.Report = None,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Test whether a metric can be gamed, is sparse or is unstable."""
@@ -57,6 +58,7 @@ def audit(
     from kikiwake._audit.data import read_data
     from kikiwake._cli.metric_names import find_metrics
 
+    report.check_report_path(report_path)
     judge = llm.judge_settings(
         rubric, api_base=api_base, reasoning_effort=effort, timeout=timeout, votes=votes
     )
@@ -80,11 +82,12 @@ def audit(
             for metric in metrics.values()
         ]
     if as_json:
-        show_json({"audits": [report.to_dict() for report in reports]})
+        show_json({"audits": [found.to_dict() for found in reports]})
     else:
-        for number, report in enumerate(reports):
+        for number, found in enumerate(reports):
             show(*[""] * bool(number))
-            report.show()
+            found.show()
         show(*["", SEVERAL_OBJECTIVES] * (len(reports) > 1))
-    if strict and not all(report.passed for report in reports):
+    report.write(report_path, audits=reports, title=f"Metrics on {data.name}")
+    if strict and not all(found.passed for found in reports):
         raise typer.Exit(options.GATE_FAILED)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kikiwake._cli import llm_options as llm
+from kikiwake._cli import report
 from kikiwake._cli.options import GATE_FAILED, JsonFlag, user_output_to_stderr
 from kikiwake._terminal import show, show_json
 
@@ -67,12 +68,14 @@ def bench(
     rerank_interval: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="Reranker: pause between batches.")
     ] = 0,
+    report_path: report.Report = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure rankers on the soramimi benchmark."""
     from kikiwake._benchmark.leaderboard import Contest
     from kikiwake._cli import bench_view
 
+    report.check_report_path(report_path)
     contest = Contest(dataset, protocol.value, limit, topn)
     options = llm.given(
         topn=topn,
@@ -100,5 +103,7 @@ def bench(
         show_json(summary)
     else:
         show(*bench_view.render(summary))
-    if any(standing.run.failures for standing in board.standings):
+    runs = [standing.run for standing in board.standings]
+    report.write(report_path, runs=runs, title=f"Sound-alike search: {Path(board.dataset).name}")
+    if any(run.failures for run in runs):
         raise typer.Exit(GATE_FAILED)

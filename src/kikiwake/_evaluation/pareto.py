@@ -36,7 +36,7 @@ class Option:
         return comparable and all(a >= b for a, b in known) and any(a > b for a, b in known)
 
 
-def _cost(run: Run) -> float | None:
+def cost_of(run: Run) -> float | None:
     def of(row: Row) -> float | None:
         stated = find_field(row.prediction, "llm_cost")
         if type(stated) in (int, float):
@@ -60,7 +60,7 @@ def options_of(runs: Iterable[RunLike], metric: str | None = None) -> list[Optio
     if not shared:
         raise InputError("No example was scored in all the runs.")
     return [
-        Option(run.name, sample.only(shared).value, _cost(run), run.latency, run)
+        Option(run.name, sample.only(shared).value, cost_of(run), run.latency, run)
         for run, sample in zip(loaded, samples, strict=True)
     ]
 

@@ -16,7 +16,7 @@ def hit_as_json(hit: Hit) -> dict[str, Any]:
         "distance": hit.distance,
         "spellings": hit.spellings,
         "fields": hit.fields,
-        "alignment": [step._asdict() for step in hit.alignment],
+        "alignment": [step._asdict() | {"grade": step.grade} for step in hit.alignment],
     }
 
 

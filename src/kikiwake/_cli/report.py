@@ -1,0 +1,58 @@
+"""`kikiwake report`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kikiwake._cli import options
+from kikiwake._errors import InputError
+from kikiwake._terminal import show_json, tell
+
+Report = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE", help="Also write an HTML report.")
+]
+
+
+def report(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .html file to write.")],
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="RUN...", help="Run files, or folders of them.")
+    ] = None,
+    audit_files: Annotated[
+        list[Path] | None,
+        typer.Option("--audit", metavar="FILE", help="What `audit --json` printed. Repeatable."),
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="FIELD", help="Split the score; by default by subset.")
+    ] = None,
+    title: Annotated[str, typer.Option(metavar="TEXT", help="The heading.")] = "kikiwake report",
+    as_json: options.JsonFlag = False,
+) -> None:
+    """Write saved runs as one HTML file that works offline."""
+    from kikiwake._audit.report import load_audits
+    from kikiwake._evaluation.run import load_runs
+
+    if not paths and not audit_files:
+        raise InputError("Give run files, which `eval --save` and `bench --save` write.")
+    check_report_path(out)
+    runs = load_runs(paths or [])
+    audits = [audit for path in audit_files or [] for audit in load_audits(path)]
+    write(out, runs=runs, audits=audits, title=title, by=by)
+    if as_json:
+        show_json({"path": str(out), "runs": [run.name for run in runs], "audits": len(audits)})
+
+
+def check_report_path(path: Path | None) -> None:
+    # The suffix also keeps a slip from overwriting a run or the data.
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"A report's name must end with .html, not {path.name}.")
+    options.require_writable(path)
+
+
+def write(path: Path | None, **contents: Any) -> None:
+    if path:
+        from kikiwake._report.page import write_report
+
+        write_report(path, **contents)
+        tell(f"Wrote {path}.")

@@ -1,0 +1,63 @@
+"""`kikiwake serve`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kikiwake._cli import options
+from kikiwake._terminal import show_json
+
+
+def serve(
+    words: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Your own word list, or a saved index. Repeatable."),
+    ] = None,
+    builtin: Annotated[
+        str | None, typer.Option("--list", metavar="NAME", help="The list that is chosen at first.")
+    ] = None,
+    profiles: Annotated[
+        list[str] | None,
+        typer.Option("--profile", metavar="NAME", help="A profile to offer first. Repeatable."),
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    word_column: options.WordColumn = None,
+    reading_column: options.ReadingColumn = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    as_json: options.JsonFlag = False,
+) -> None:
+    """Serve a search page and a JSON API."""
+    from kikiwake._phonetics.profile import load_profile, shipped_names
+    from kikiwake._search.index import Index
+    from kikiwake._web.api import create_app
+    from kikiwake._web.server import Server
+    from kikiwake._web.shelf import Shelf, name_files
+
+    server = Server(host, port)
+    lists = {
+        name: Index.from_file(
+            path,
+            word_column=word_column,
+            reading_column=reading_column,
+            encoding=encoding,
+            sheet=sheet,
+        )
+        for name, path in name_files(words or []).items()
+    }
+    costs = {
+        name: load_profile(name if name in shipped_names() else path)
+        for name, path in name_files(list(map(Path, profiles or []))).items()
+    }
+    shelf = Shelf(lists, costs, builtin)
+    # Loads the list, the kernel and the reader of kanji, so that the first request is quick.
+    shelf.index(None).search("音", 1, shelf.profile(None))
+    if as_json:
+        show_json({"url": server.url})
+    else:
+        print(f"Search at {server.url} (API: {server.url}docs). Ctrl-C stops the server.")
+    sys.stdout.flush()
+    server.run(create_app(shelf))

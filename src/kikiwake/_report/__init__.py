@@ -1,0 +1,1 @@
+"""Runs and audits as one HTML file."""

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+import kikiwake as kw
+from kikiwake._report.rankings import recall_curve
+
+MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}$\\x$"
+
+
+def test_the_benchmarks_report(cli, tmp_path, open_page):
+    bench = ["bench", "--ranker", "mora", "--ranker", "sound", "--limit", 40, "--json"]
+    mora, sound = json.loads(cli(*bench, "--save", "runs", "--report", "r.html").stdout)["rankers"]
+    page = open_page((tmp_path / "r.html").as_uri(), offline=True)
+    lines = page.locator(".leaderboard tr")
+    expect(lines.nth(1)).to_contain_text("in-sample")
+    expect(lines.nth(2)).to_contain_text(
+        "{:.3f} [{:.3f}, {:.3f}]".format(mora["recall"], *mora["interval"]), use_inner_text=True
+    )
+    expect(page.locator(".subsets")).to_contain_text(f"{mora['subsets']['hard']:.3f}")
+    expect(page.locator("figcaption")).to_have_text(["Recall against k", "Score against latency"])
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    page.get_by_label("Run").last.select_option("1 sound")
+    expect(page.locator("#count")).to_have_text("1–40 of 40")
+    expect(page.locator("#rows tr").first.locator(".right")).not_to_have_count(0)
+    expect(page.locator("#rows .step").first).to_be_visible()
+    for ranker in (mora, sound):
+        curve = recall_curve(kw.load_run(tmp_path / "runs" / f"{ranker['name']}.jsonl"))
+        assert curve[9] == pytest.approx(ranker["recall"])
+
+    cli(*bench, "--protocol", "candidates", "--save", "other")
+    assert cli("report", "runs", "other", "--out", "both.html").returncode == 0
+    expect(open_page((tmp_path / "both.html").as_uri()).locator("h2")).to_contain_text(
+        ["protocol full", "protocol candidates"]
+    )
+
+
+def test_ten_thousand_rows_with_reasons_and_markup(cli, tmp_path, open_page):
+    def judge(example, pred):
+        return float(example.n % 4 > 0), f"Reason {example.n}. {MARKUP}"
+
+    def program(n):
+        return {MARKUP: f"{MARKUP}\ud800 {1 / (n - 7777)}"}
+
+    devset = [kw.Example(n=n, group=[MARKUP, "b"][n % 2]) for n in range(10_000)]
+    with pytest.warns(kw.KikiwakeWarning, match="1 failed"):
+        kw.Evaluate(devset, {MARKUP: judge})(program, name=MARKUP).save(tmp_path / "run.jsonl")
+    cli("report", "run.jsonl", "--by", "group", "--title", MARKUP, "--out", "r.html")
+    page = open_page((tmp_path / "r.html").as_uri())
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    expect(page.locator("#count")).to_have_text("1–50 of 10,000")
+    expect(page.locator("img")).to_have_count(0)
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("#count")).to_have_text("51–100 of 10,000")
+    page.get_by_label("Find").fill("REASON 9876.")
+    expect(page.locator("#rows tr")).to_contain_text([f"Reason 9876. {MARKUP}"])
+    page.get_by_label("Find").fill("")
+    page.get_by_label("Show").select_option("failed")
+    expect(page.locator("#rows tr")).to_contain_text(["ZeroDivisionError"])
+
+
+def test_an_audit_from_the_command_and_from_its_json(cli, tmp_path, open_page):
+    (tmp_path / "qa.csv").write_text(f"question,answer\nq1,{MARKUP}\nq2,Rome\nq3,Oslo\n")
+    done = cli("audit", "qa.csv", "--metric", "contains", "--json", "--report", "direct.html")
+    (tmp_path / "audit.json").write_text(done.stdout, encoding="utf-8")
+    cli("report", "--audit", "audit.json", "--out", "later.html")
+    for name in ("direct.html", "later.html"):
+        page = open_page((tmp_path / name).as_uri())
+        expect(page.locator(".audit")).to_contain_text("The gold negated earns 1.00")
+        expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_report_never_overwrites_a_run(cli):
+    done = cli("report", "a.jsonl", "--out", "b.jsonl")
+    assert (done.returncode, "must end with .html" in done.stderr) == (2, True)
