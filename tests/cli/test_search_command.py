@@ -60,6 +60,11 @@ def test_a_mistake_is_one_message(cli, arguments, cause):
 STATIONS = "surface,pronunciation,prefecture\n橋本,はしもと,神奈川県\n=郡山,こおりやま,福島県\n"
 
 
+def test_a_pipe_gets_utf_8_in_any_locale(cli):
+    done = cli("search", "足音", "--json", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert json.loads(done.stdout)[0]["reading"] == "アシオト"
+
+
 def test_an_index_is_saved_and_searched_with_a_filter(cli, tmp_path):
     (tmp_path / "stations.csv").write_text(STATIONS, encoding="cp932")
     assert "Saved 2 entries" in cli("index", "stations.csv", "--out", "s.index").stdout

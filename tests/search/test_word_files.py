@@ -84,11 +84,25 @@ def test_json_and_workbooks_give_the_same(load, tmp_path):
         "苗字,読み\n小鳥遊,たかなし\n東,あずま\n",
         "小鳥遊,たかなし\n東,あずま\n",
         "1,小鳥遊,たかなし,東京\n2,東,あずま,大阪\n",
+        '{"小鳥遊": "たかなし", "東": "あずま"}',
+        "!バージョン: 1\nたかなし\t小鳥遊\t姓\nあずま\t東\t姓\n",
         "word reading\n小鳥遊 たかなし\n東 あずま\n",
     ],
 )
 def test_the_columns_are_found(load, text):
     assert entries(load(text)) == {"小鳥遊": "タカナシ", "東": "アズマ"}
+
+
+@pytest.mark.parametrize(
+    "lookalike",
+    [("たかなし", "小鳥遊"), ("たんご", "単語"), ("かな", "仮名"), ("あり", "ありがとう")],
+)
+@pytest.mark.parametrize("at", [0, 2])
+def test_an_entry_that_looks_like_a_header_is_kept(load, lookalike, at):
+    rows = [("はしもと", "橋本"), ("あずま", "東"), ("ねこ", "猫")]
+    rows.insert(at, lookalike)
+    text = "".join(f"{reading}\t{word}\t名詞\n" for reading, word in rows)
+    assert set(entries(load(text, "user.txt"))) == {word for _, word in rows}
 
 
 def test_an_ime_dictionary(load):
@@ -108,7 +122,8 @@ def test_an_ime_dictionary(load):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("橋本 はしもと\n東 あずま\n", "a word, a space and a reading"),
+        ("橋本 はしもと\n東 あずま\n", "a word and its reading"),
+        ("橋本（はしもと）\n東（あずま）\n", "a word and its reading"),
         ("橋本,神奈川\n郡山,福島\n", "which column .* holds the words"),
         (
             "橋本,はしもと,かながわ\n郡山,こおりやま,ふくしま\n",

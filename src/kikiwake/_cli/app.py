@@ -1,6 +1,7 @@
 """The `kikiwake` command: its subcommands, and how errors and warnings are shown."""
 
 import gc
+import io
 import sys
 import warnings
 
@@ -56,6 +57,11 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 def main() -> None:
     # Collecting the imports' objects, as they load and again at exit, is a third of a search.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file or a pipe gets UTF-8 whatever the locale, as JSON requires.
+        sys.stdout.reconfigure(
+            encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace"
+        )
     warnings.simplefilter("always", KikiwakeWarning)
     warnings.showwarning = _show_warning
     try:

@@ -19,14 +19,17 @@ READING_NAMES = (
     *("pronunciation", "発音", "reading", "readings", "yomi", "yomigana", "furigana", "kana"),
     *("ruby", "katakana", "hiragana", "読み", "よみ", "ヨミ", "読み方", "読み仮名", "読みがな"),
     *("よみがな", "ヨミガナ", "ふりがな", "フリガナ", "振り仮名", "かな", "カナ", "仮名", "ルビ"),
-    *("ひらがな", "カタカナ"),
+    *("ひらがな", "カタカナ", "よみかた", "ヨミカタ"),
 )
 _SAMPLE = 200
 _MOSTLY = 0.8
 _KANA = re.compile("[ぁ-ゖァ-ヺー]+")
 _HIRAGANA = re.compile("[ぁ-ゖー]+")
 _NUMBER = re.compile(r"[-+\d.,:/ ]+|[A-Za-z]{0,3}[-_]?\d+")
-_WORD_SPACE_KANA = re.compile(r"\S*[^\sぁ-ゖァ-ヺー]\S*\s+[ぁ-ゖァ-ヺー]+")
+_WORD_SPACE_KANA = re.compile(
+    r"\S*[^\sぁ-ゖァ-ヺー]\S*(?:\s+[ぁ-ゖァ-ヺー]+|\s*[(《][ぁ-ゖァ-ヺー ]+[)》])"
+)
+_PART_OF_SPEECH = re.compile(".*(?:詞|姓|名|よみ|読み|文字|単語|その他|記号|段|変|組織|なし)")
 
 
 class WordColumns(NamedTuple):
@@ -56,21 +59,36 @@ def _kana_columns(table: Table) -> list[int]:
 
 
 def hides_a_header(table: Table) -> bool:
-    """Whether the first row of a table that was read as all data is its header."""
-    if table.has_header or len(table.columns) < 2 or len(table.rows) < 3:
-        return False
-    first = next((row for row in table.rows if all(row)), None)
-    if first is None:
+    """Whether the first full row of a table that was read as all data is its header."""
+    first = next((row for row in table.rows[:_SAMPLE] if all(row)), None)
+    if table.has_header or first is None or len(first) < 2 or len(table.rows) < 3:
         return False
     numbers = set(range(len(first))) - set(_text_columns(table))
-    kana = _kana_columns(table)
-    unlike = [not _fits(first[at], _NUMBER, bare=False) for at in numbers]
-    unlike += [not _KANA.search(str(first[at])) or _names_a_reading(first[at]) for at in kana]
-    return bool(unlike) and all(unlike) and _names_or_ascii(first, bool(numbers))
+    if numbers:
+        return not any(_fits(first[at], _NUMBER, bare=False) for at in numbers)
+    odd = [at for at in _kana_columns(table) if not _fits(first[at], _KANA)]
+    is_ascii = "".join(map(str, first)).isascii()
+    return any(is_ascii or _names_a_reading(first[at]) for at in odd)
 
 
-def _names_or_ascii(row: Sequence[Any], has_numbers: bool) -> bool:
-    return has_numbers or any(map(_names_a_reading, row)) or "".join(map(str, row)).isascii()
+def header_is_an_entry(table: Table) -> bool:
+    """As in a dictionary whose first word happens to be 単語, with the reading たんご."""
+    if not table.has_header or len(table.columns) < 2:
+        return False
+    if _is_ime_dictionary(table) and table.columns[2].endswith(("名詞", "動詞", "よみ")):
+        return True
+    if table.find(READING_NAMES) is not None:
+        return False
+    return table.find(WORD_NAMES) in (0, 1) and any(
+        _fits(name, _HIRAGANA) and _share(table, at, _HIRAGANA) > _MOSTLY
+        for at, name in enumerate(table.columns[:2])
+        if not name_key(name).endswith(READING_NAMES)
+    )
+
+
+def _is_ime_dictionary(table: Table) -> bool:
+    has_parts_of_speech = len(table.columns) > 2 and _share(table, 2, _PART_OF_SPEECH) > 0.5
+    return has_parts_of_speech and _share(table, 0, _KANA) > 0.5
 
 
 def _names_a_reading(name: Any) -> bool:
@@ -92,7 +110,7 @@ def find_word_columns(table: Table, word: str | None, reading: str | None) -> Wo
     if len(table.columns) == 1:
         if not word and _share(table, 0, _WORD_SPACE_KANA, bare=False) > _MOSTLY:
             raise InputError(
-                f"Each line of {table.path} looks like a word, a space and a reading. Put a tab or "
+                f"Each line of {table.path} looks like a word and its reading. Put just a tab or "
                 "a comma between them; or, if each line is one word, give --word-column 1."
             )
         return WordColumns(0, None)
@@ -130,6 +148,8 @@ def _by_name(table: Table, usual: Sequence[str], taken: int | None, role: str) -
 
 def _by_content(table: Table, word: int | None, reading: int | None) -> WordColumns:
     """Without a header: `word, reading, ...`, or an IME dictionary's `reading, word, ...`."""
+    if word in (None, 1) and reading in (None, 0) and _is_ime_dictionary(table):
+        return WordColumns(1, 0)
     texts = _text_columns(table)
     if reading is None and len(texts) > 1:
         kana = [at for at in _kana_columns(table) if at != word]

@@ -13,6 +13,7 @@ from kikiwake._search.word_columns import (
     READING_NAMES,
     WORD_NAMES,
     find_word_columns,
+    header_is_an_entry,
     hides_a_header,
 )
 from kikiwake._tables.table import ABSENT, Table, parse_table
@@ -45,6 +46,12 @@ def read_word_table(path: StrPath, options: FileOptions, more_names: Iterable[st
     table = parse_table(data, path, known, False, options.encoding, options.sheet)
     if hides_a_header(table) or (flagged and not table.has_header):
         return parse_table(data, path, known, True, options.encoding, options.sheet)
+    if not flagged and header_is_an_entry(table):
+        return parse_table(data, path, [], False, options.encoding, options.sheet)
+    is_mapping = not table.is_text and len(table.rows) == 1 and table.has_header
+    if is_mapping and table.find(known) is None:  # {"橋本": "はしもと", ...}
+        rows = [list(entry) for entry in zip(table.columns, table.rows[0], strict=True)]
+        return Table(path, ["word", "reading"], rows, None, is_text=False)
     return table
 
 

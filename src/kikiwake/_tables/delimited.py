@@ -81,4 +81,7 @@ def _read(text: str, path: StrPath, separator: str, **dialect: Any) -> Grid:
             f"{path} has an unpaired quote after line {lines[-1] if lines else 0}: {error}. "
             'Inside a quoted cell, write a quote as "".'
         ) from None
-    return Grid(rows, lines)
+    # Above a table, as in an IME's dictionary, a line that starts with ! cannot be a word.
+    top = next((at for at, cells in enumerate(rows) if not cells[0].startswith("!")), 0)
+    top = top if rows and len(rows[top]) > 1 else 0
+    return Grid(rows[top:], lines[top:])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -94,7 +94,8 @@ def _from_json(
         is_grid = any(isinstance(value, list) for value in values)
         if needs_header and values and not is_grid:
             raise InputError(f"{path} must hold objects with named fields, not {quote(values[0])}.")
-        return _name_columns(grid, path, known if is_grid else set(), needs_header, is_text=False)
+        table = _name_columns(grid, path, known if is_grid else set(), needs_header, is_text=False)
+        return table if lines or table.has_header else replace(table, lines=None)
     if not all(objects):
         at = objects.index(False)
         place = f"line {lines[at]}" if lines else f"item {at + 1}"
@@ -133,7 +134,10 @@ def _find_header(grid: Grid, path: StrPath, known: Set[str], needs_header: bool)
             at if named[at] and (stands_apart or (at < 4 and "".join(top[at]).isascii())) else None
         )
     # One known name may be chance, so then everything above it must look like a title.
-    if named[at] > 1 or (named[at] and all(count < filled[at] for count in filled[:at])):
+    # So may two in Japanese, where a header is optional: かな is also the reading of 仮名.
+    is_sure = named[at] > 1 and (needs_header or "".join(map(str, top[at])).isascii())
+    is_sure |= named[at] > 1 and grid.lines[at] - grid.lines[at - 1] > 1
+    if is_sure or (named[at] and all(count < filled[at] for count in filled[:at])):
         return at
     return next(at for at, n in enumerate(filled) if 2 * n > max(filled)) if needs_header else None
 
