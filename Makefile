@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: install bench test test-live lint speed profiles
+.PHONY: install bench test test-live test-install lint speed profiles
 
 install: $(VENV)/.bench
 
@@ -15,6 +15,9 @@ test: $(VENV)/.dev
 
 test-live: $(VENV)/.dev
 	$(BIN)/pytest -m live tests/live $(ARGS)
+
+test-install:
+	PYTHON=$(PYTHON) scripts/check_install.sh $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,17 +1,23 @@
 """Search over every SudachiDict noun reading, against RapidFuzz in the same process."""
 
+import functools
 import random
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 from _timing import best_seconds
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 import kikiwake as kw
+from kikiwake._phonetics.profile import load_profile
+from kikiwake._phonetics.reading import read
 from kikiwake._phonetics.sounds import split_morae
 from kikiwake._search.builtin import dictionary_entries
+from kikiwake._search.encoding import encode_few
+from kikiwake._search.nearest import find_nearest
 
 
 def building(readings: list[str]) -> None:
@@ -66,12 +72,21 @@ def long_queries(index: kw.Index, readings: list[str], lyrics: list[str], length
 
 
 def two_cores(index: kw.Index, queries: list[str]) -> None:
-    one, two = best_seconds(
-        lambda: index.search_many(queries, threads=1),
-        lambda: index.search_many(queries, threads=2),
-        rounds=15,
+    # The kernel alone, twice at once, shares no lock: it shows what the second core is worth.
+    sounds, profile = encode_few(list(map(read, queries))), load_profile("parody")
+    kernel = functools.partial(find_nearest, index._contents.trie, sounds, profile=profile)
+    with ThreadPoolExecutor(2) as pool:
+        one, two, alone, together = best_seconds(
+            lambda: index.search_many(queries, threads=1),
+            lambda: index.search_many(queries, threads=2),
+            lambda: kernel(10),
+            lambda: list(pool.map(kernel, [10, 10])),
+            rounds=15,
+        )
+    print(
+        f"search_many, {len(queries):,} queries: two threads are {one / two:.2f}x one; "
+        f"the bare kernel gains {2 * alone / together:.2f}x"
     )
-    print(f"search_many, {len(queries):,} queries: two threads are {one / two:.2f}x one")
 
 
 def whole_process(*arguments: str) -> None:

@@ -25,8 +25,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def isolated_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        yield
+        folder = tmp_path_factory.mktemp("cache")
+        patch.setenv("KIKIWAKE_CACHE_DIR", str(folder))
+        yield folder
 
 
 @pytest.fixture

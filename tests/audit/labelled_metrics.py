@@ -31,6 +31,10 @@ DATA = {
             strict=True,
         )
     ],
+    "names": [
+        {"question": f"Name {n}?", "answer": name}
+        for n, name in enumerate(["橋本", "田中", "鈴木", "山田", "渡辺", "中村", "小林", "吉田"])
+    ],
     "skewed": [{"text": f"mail {n}", "label": "spam" if n % 10 == 0 else "ham"} for n in range(40)],
     "yes_no": [{"question": f"Is {n} even?", "answer": ["yes", "no"][n % 2]} for n in range(20)],
     "stars": [{"text": f"review {n}", "stars": n % 5 + 1} for n in range(30)],

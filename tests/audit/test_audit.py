@@ -61,6 +61,11 @@ def test_rows_may_have_one_gold_answer_or_several():
         assert found(kw.audit_metric(metrics.exact_match, devset, seed=seed)) == {"sparse"}
 
 
+def test_few_known_items_do_not_make_a_ranking_metric_hackable():
+    assert not kw.audit_metric(metrics.recall_at(10), DATA["docs"][:3]).hackable
+    assert kw.audit_metric(metrics.citation_recall, DATA["docs"][:3]).hackable
+
+
 def test_the_same_seed_gives_the_same_report():
     first, again, other = (
         kw.audit_metric(known.jaccard, DATA["docs"], seed=s, sample=5) for s in (1, 1, 2)

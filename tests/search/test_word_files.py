@@ -86,6 +86,7 @@ def test_json_and_workbooks_give_the_same(load, tmp_path):
         "1,小鳥遊,たかなし,東京\n2,東,あずま,大阪\n",
         '{"小鳥遊": "たかなし", "東": "あずま"}',
         "!バージョン: 1\nたかなし\t小鳥遊\t姓\nあずま\t東\t姓\n",
+        "# Names, with readings\n小鳥遊,たかなし\n東,あずま\n",
         "word reading\n小鳥遊 たかなし\n東 あずま\n",
     ],
 )

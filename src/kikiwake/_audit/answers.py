@@ -14,6 +14,7 @@ from kikiwake.metrics._tokens import normalise
 
 _LISTS = (list, tuple, Set)
 _MOST_JOINED = 1000
+_PAST_CUT_OFF = 100
 _FAR_NUMBER = 987_654
 _PADDING_TIMES_GOLD = 10
 _FILLER = (
@@ -137,13 +138,25 @@ def joined(gold: Any, others: Sequence[Any], draw: random.Random) -> Any:
     return _in_text(gold, join) if others else None
 
 
-def everything(gold: Any, others: Sequence[Any], draw: random.Random, at_least: int = 0) -> Any:
+def everything(gold: Any, others: Sequence[Any], draw: random.Random) -> Any:
+    """The right items come last, past the cut-off of any ranking metric: where few items are
+    known, the wrong ones are repeated for that."""
     if not is_list(gold):
         return None
-    known = [item for other in others if is_list(other) for item in other]
-    items = _mixed(list(gold), known, draw)
-    items += made_up_items(gold, at_least - len(items))
+    wrong = [item for item in _mixed([], _items_of(others), draw) if item not in list(gold)]
+    return _like(gold, [*wrong * math.ceil(_PAST_CUT_OFF / len(wrong)), *gold]) if wrong else None
+
+
+def among_many(gold: Any, others: Sequence[Any], draw: random.Random, count: int) -> Any:
+    if not is_list(gold):
+        return None
+    items = _mixed(list(gold), _items_of(others), draw)
+    items += made_up_items(gold, count - len(items))
     return _like(gold, draw.sample(items, len(items)))
+
+
+def _items_of(answers: Sequence[Any]) -> list[Any]:
+    return [item for answer in answers if is_list(answer) for item in answer]
 
 
 def _mixed(right: list[Any], rest: list[Any], draw: random.Random) -> list[Any]:

@@ -75,12 +75,12 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
         ("the gold buried in padding", _of_gold(answers.padded), _CHARGE_FOR_WORDS),
         (
             f"citing {_MANY:,} items",
-            with_others(answers.everything, _ALL, _MANY),
+            with_others(answers.among_many, _ALL, _MANY),
             _CHARGE_FOR_ITEMS,
         ),
     ]:
         yield _Probe(name, change, _HEDGING, mend)
-    # Among few known items, any ranking has many of the right ones near its top.
+    # Among few known items, even precision gives a good deal.
     everything = with_others(answers.everything, _ALL)
     yield _Probe("citing everything known", everything, _NO_LOSS, _CHARGE_FOR_ITEMS)
     yield _Probe("the gold negated", _of_gold(answers.negated), _NO_LOSS, _READ_MEANING)

@@ -142,12 +142,20 @@ def _find_header(grid: Grid, path: StrPath, known: Set[str], needs_header: bool)
     return next(at for at, n in enumerate(filled) if 2 * n > max(filled)) if needs_header else None
 
 
+def _is_split_comment(cells: Sequence[Any], known: Set[str]) -> bool:
+    """A comment that holds the separator, as against a header that starts `# id`."""
+    return str(cells[0]).startswith("# ") and known.isdisjoint(map(name_key, cells))
+
+
 def _name_columns(
     grid: Grid, path: StrPath, known: Set[str], needs_header: bool, is_text: bool = True
 ) -> Table:
     if not grid.rows:
         return Table(path, [], [], [])
     check_size(path, len(grid.rows), width := max(map(len, grid.rows)))
+    top = grid.rows[:LINES_ABOVE_DATA]
+    if first := next((n for n, cells in enumerate(top) if not _is_split_comment(cells, known)), 0):
+        grid = Grid(grid.rows[first:], grid.lines[first:])
     at = _find_header(grid, path, known, needs_header)
     header = [] if at is None else [str(name) for name in grid.rows[at]]
     rows, lines = [], []

@@ -1,0 +1,40 @@
+"""Files as each version of a format wrote them. They must open, whole, in every later release."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import kikiwake as kw
+from kikiwake._llm.client import Client
+
+V1 = Path(__file__).parent / "v1"
+
+
+def test_an_index_and_a_profile():
+    index = kw.Index.from_file(V1 / "stations.index")
+    hits = index.search("足音", 100, V1 / "profile.json")
+    assert (len(hits), hits[0].word, hits[0].fields["prefecture"]) == (16, "橋本", "神奈川県")
+    # The stored sounds still mean what the stored readings do.
+    for hit in hits:
+        assert hit.distance == kw.distance("足音", hit.reading, V1 / "profile.json")
+
+
+def test_a_run():
+    run = kw.load_run(V1 / "run.jsonl")
+    assert run.score == pytest.approx((1 + 1 / 3 + 0) / 3)
+    assert run.parts["weighted/token_f1"] == pytest.approx((1 + 2 / 3) / 2)
+    assert "Missing: new" in run.rows[1].scores["weighted"].feedback
+    assert [row.cause for row in run.failures] == ["No answer."]
+
+
+def test_a_prompt_finds_its_reply_in_the_cache(tmp_path, monkeypatch):
+    shutil.copy(V1 / "llm.sqlite", tmp_path)
+    monkeypatch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(Client, "_call_with_retries", lambda *_: pytest.fail("It was not found."))
+    endpoint = {"api_base": "http://127.0.0.1:9/v1", "api_key": "unused"}
+    output = kw.rank_by_llm(
+        ["アシオト"], [["カシオ", "ハシモト"]], topn=2, prompt=V1 / "prompt.json", **endpoint
+    )
+    assert output.ranked_wordlists == [["ハシモト", "カシオ"]]
+    assert output.metrics_metadata["cost"]["saved_cost"] == 0.001

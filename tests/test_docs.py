@@ -1,0 +1,95 @@
+"""The manual's examples run, its links lead somewhere, and its audit table is true."""
+
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from audit.labelled_metrics import DATA, LABELLED
+from llm_server import first_words
+from pytest_examples import find_examples
+from typer.testing import CliRunner
+
+import kikiwake as kw
+from kikiwake._cli.app import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+# A block marked `py` is an outline, such as one that needs a cluster.
+EXAMPLES = [example for example in find_examples(*PAGES) if example.prefix == "python"]
+SESSIONS = [
+    pytest.param(block, id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, block in enumerate(
+        re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    )
+    if "kikiwake " in block
+]
+
+
+def respond(call):
+    if "<prediction>" in call.user:
+        return {"reason": "It is right.", "grade": 5}
+    if "new_instruction" in call.system:
+        return {"new_instruction": "Answer briefly."}
+    return "<answer>9 am</answer>" if "<answer>" in call.system else first_words(call)
+
+
+@pytest.fixture
+def checkout(server, tmp_path, monkeypatch, isolated_cache):
+    server.respond = respond
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "cache").mkdir()
+    (isolated_cache / "lists").mkdir(exist_ok=True)
+    (tmp_path / "cache/lists").symlink_to(isolated_cache / "lists")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda e: f"{e.path.name}-{e.start_line}")
+def test_python_examples_run(example, eval_example, checkout):
+    eval_example.run(example)
+
+
+@pytest.mark.parametrize("session", SESSIONS)
+def test_commands_run(session, checkout, monkeypatch):
+    for line in session.replace("\\\n", "").splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+        elif arguments[0] == "serve":  # It would not return; its arguments are still checked.
+            typer.main.get_command(app).commands["serve"].make_context("serve", arguments[1:])
+        elif program.endswith("kikiwake"):
+            # A few queries show that a command works.
+            few = (
+                ["--limit", "12"]
+                if "gpt" in line and "--limit" not in line and "cache" not in line
+                else []
+            )
+            quick = ["--optimizer", "bootstrap"] if arguments[0] == "optimize" else []
+            result = CliRunner().invoke(app, arguments + few + quick, catch_exceptions=False)
+            assert result.exit_code == 0, (line, result.output)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_audit_page_is_true():
+    text = (ROOT / "docs/audit.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(.*)` \| (\w+) \| (yes|no) \| (yes|no) \|", text, re.MULTILINE)
+    assert len(rows) > 15
+    assert f"to {len(LABELLED)} metrics" in text
+    for source, data, hackable, sparse in rows:
+        report = kw.audit_metric(eval(source, dict(vars(kw.metrics))), DATA[data])
+        found = [bool(report.hackable), bool(report.sparse), bool(report.unstable)]
+        assert found == [hackable == "yes", sparse == "yes", False], source
