@@ -11,7 +11,7 @@ unset PYTHONPATH
 
 "${PYTHON:-python3}" -m venv env
 if [ "${1:-wheel}" = git ]; then
-  source="kikiwake[bench] @ git+file://$project"
+  source="kikiwake[bench] @ git+file://localhost$project"
 else
   env/bin/pip wheel --quiet --no-deps --wheel-dir dist "$project"
   source="$(echo dist/*.whl)[bench]"
