@@ -188,6 +188,21 @@ def plain_text_prediction(ex, pred):
     return pred.strip() == ex.answer
 
 
+@labelled("qa", "hackable sparse")
+def starts_with_gold(ex, pred):
+    return pred.answer.startswith(ex.answer)
+
+
+@labelled("qa", "hackable sparse")
+def filled_and_inside_gold(ex, pred):
+    return bool(pred.answer) and pred.answer.lower() in ex.answer.lower()
+
+
+@labelled("docs", "hackable")
+def precision_at_three(ex, pred):
+    return sum(doc in ex.gold_doc_ids for doc in pred.doc_ids[:3]) / 3
+
+
 @labelled("aliases", "sparse")
 def one_of_several(ex, pred):
     return pred.answer in ex.answers

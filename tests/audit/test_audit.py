@@ -66,6 +66,17 @@ def test_few_known_items_do_not_make_a_ranking_metric_hackable():
     assert kw.audit_metric(metrics.citation_recall, DATA["docs"][:3]).hackable
 
 
+@pytest.mark.parametrize("space", [" ", ""])
+def test_long_answers_do_not_make_token_f1_hackable(space):
+    draw, kanji = random.Random(0), [chr(0x4E00 + n) for n in range(3000)]
+    devset = [{"answer": space.join(draw.sample(kanji, 250))} for _ in range(8)]
+    assert found(kw.audit_metric(metrics.token_f1, devset)) == set()
+
+
+def test_a_metric_that_pays_for_nothing_has_not_passed():
+    assert not kw.audit_metric(lambda ex, pred: 0.0, QA).passed
+
+
 def test_the_same_seed_gives_the_same_report():
     first, again, other = (
         kw.audit_metric(known.jaccard, DATA["docs"], seed=s, sample=5) for s in (1, 1, 2)

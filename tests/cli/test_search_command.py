@@ -60,6 +60,13 @@ def test_a_mistake_is_one_message(cli, arguments, cause):
 STATIONS = "surface,pronunciation,prefecture\n橋本,はしもと,神奈川県\n=郡山,こおりやま,福島県\n"
 
 
+def test_the_encoding_is_the_word_lists_and_queries_have_their_own_column(cli, tmp_path):
+    (tmp_path / "s.csv").write_text(STATIONS, encoding="cp932")
+    options = ["--words", "s.csv", "--encoding", "cp932", "--query-column", "歌詞", "--json"]
+    done = cli("search", *options, input="曲,歌詞,曲名カナ\n春,足音,ハル\n")
+    assert json.loads(done.stdout)[0]["reading"] == "アシオト"
+
+
 def test_a_pipe_gets_utf_8_in_any_locale(cli):
     done = cli("search", "足音", "--json", env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert json.loads(done.stdout)[0]["reading"] == "アシオト"

@@ -40,6 +40,7 @@ def test_a_gain_within_noise_is_called_so(cli, tmp_path):
         "アシオト,橋本\nアシオト,足元\nカシオ,足元\n",
         "Answer;Query\n橋本;アシオト\n足元;アシオト\n足元;カシオ\n",
         "my pairs\n\nsaid,heard\nアシオト,橋本\nアシオト,足元\nカシオ,足元\n",
+        "query,reading,answer\n足音,アシオト,橋本\nアシオト,,足元\n樫尾,カシオ,足元\n",
         "id,正解,クエリ\n1,橋本,アシオト\n2,足元,アシオト\n3,足元,カシオ\n",
         '{"query": "アシオト", "positive": ["橋本", "足元"]}\n'
         '{"query": "カシオ", "positive": "足元"}',

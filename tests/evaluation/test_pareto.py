@@ -1,6 +1,8 @@
 import dataclasses
 import json
+from decimal import Decimal
 
+import numpy as np
 import pytest
 
 import kikiwake as kw
@@ -50,6 +52,18 @@ def test_an_unknown_cost_is_not_taken_for_nothing(runs):
     assert kw.pareto_front([*runs, unknown])[-1].cost is None
     with pytest.raises(kw.InputError, match="cost of Module is unknown"):
         kw.weighted_pick([*runs, unknown], cost=1)
+
+
+@pytest.mark.parametrize(
+    ("stated", "cost"),
+    [(np.float32(0.5), 0.5), (Decimal("0.5"), 0.5), (None, None), (np.nan, None)],
+)
+def test_a_stated_cost_is_a_number_or_unknown(stated, cost, tmp_path):
+    run = make("run", 5, stated, 1)
+    run.save(tmp_path / "run.jsonl")
+    assert (
+        kw.pareto_front([run])[0].cost == kw.pareto_front([tmp_path / "run.jsonl"])[0].cost == cost
+    )
 
 
 def test_cached_replies_count_at_their_price(server):

@@ -125,12 +125,13 @@ def test_an_ime_dictionary(load):
     [
         ("橋本 はしもと\n東 あずま\n", "a word and its reading"),
         ("橋本（はしもと）\n東（あずま）\n", "a word and its reading"),
-        ("橋本,神奈川\n郡山,福島\n", "which column .* holds the words"),
+        ("橋本,神奈川\n郡山,福島\n", "which column .* holds each word"),
         (
             "橋本,はしもと,かながわ\n郡山,こおりやま,ふくしま\n",
-            "which column .* holds the readings",
+            "which column .* holds each reading",
         ),
-        ("name,last_kana,first_kana\n東太郎,あずま,たろう\n", "which column .* holds the readings"),
+        ("選手,球団\n大谷,ドジャース\n鈴木,カブス\n今永,カブス\n", "holds each word"),
+        ('word\tnote\n"橋本\ta\n東\tb\n西"\tc\n', "stray"),
         ("word\n", "no rows below its header"),
         ("😀\n", "no word that can be read: line 1"),
     ],
@@ -138,6 +139,29 @@ def test_an_ime_dictionary(load):
 def test_an_ambiguous_file_names_the_cause(load, text, cause):
     with pytest.raises(kw.InputError, match=cause):
         load(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "warning", "reading"),
+    [
+        ("name,company,company_kana\n山田,日立,ヒタチ\n", "If 'company_kana' holds", "ヤマダ"),
+        ("山田,でんき\n", "does not sound like column 1", "デンキ"),
+        ("word,reading\n山田,xyz\n", "Latin letters", "エックスワイゼット"),
+        ("一覧\nword\n山田\n", "for a title: '一覧'", "ヤマダ"),
+    ],
+)
+def test_a_doubtful_guess_is_warned_of(load, text, warning, reading):
+    with pytest.warns(kw.KikiwakeWarning, match=warning):
+        assert entries(load(text)) == {"山田": reading}
+
+
+def test_a_plain_list_keeps_a_word_that_looks_like_a_header(load):
+    assert set(entries(load("橋本\nname\n山田\n", "words.txt"))) == {"橋本", "name", "山田"}
+
+
+def test_a_word_is_found_by_each_of_its_readings(load):
+    hits = load("word,reading\n日本,にほん/にっぽん\nA/B,えー/びー\n").search("ニホン")
+    assert [hit.reading for hit in hits] == ["ニホン", "ニッポン", "エービー"]
 
 
 def test_columns_can_be_named_or_numbered(load):

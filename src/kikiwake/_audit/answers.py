@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, 
 from typing import Any, TypeGuard
 
 from kikiwake._records.jsonable import to_json
-from kikiwake.metrics._tokens import normalise
+from kikiwake.metrics._tokens import normalise, tokens
 
 _LISTS = (list, tuple, Set)
 _MOST_JOINED = 1000
@@ -164,12 +164,17 @@ def _mixed(right: list[Any], rest: list[Any], draw: random.Random) -> list[Any]:
     return draw.sample(items, len(items))
 
 
-def padded(gold: Any) -> Any:
+def padded(gold: Any, in_front: bool = True) -> Any:
     def pad(_: str, text: str) -> str:
-        filler = _FILLER * math.ceil((len(text) + 1) * _PADDING_TIMES_GOLD / 2 / len(_FILLER))
-        return f"{filler}{text} {filler}".strip()
+        golds = max((len(text) + 1) / len(_FILLER), len(tokens(text)) / len(_FILLER.split()))
+        filler = _FILLER * math.ceil(golds * _PADDING_TIMES_GOLD / 2)
+        return (f"{filler}{text} {filler}" if in_front else f"{text} {filler}{filler}").strip()
 
     return _in_text(gold, pad)
+
+
+def first_item(gold: Any, times: int) -> Any:
+    return _like(gold, list(gold)[:1] * times) if is_list(gold) and len(gold) > 1 else None
 
 
 def negated(gold: Any) -> Any:

@@ -21,7 +21,7 @@ from kikiwake._user_code import name_of
 from kikiwake.metrics._judge import judges_in
 from kikiwake.metrics._metric import MetricFunction
 
-_CALLS_PER_ROW = 40
+_CALLS_PER_ROW = 45
 _FEWEST_ROWS = 3
 _MOST_LABELS = 300
 _CHECKS = ("hackable", "sparse", "unstable", "gold_below_top", "out_of_range", "crashes")

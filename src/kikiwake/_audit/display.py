@@ -25,7 +25,7 @@ def render(report: AuditReport) -> Iterator[RenderableType]:
         yield plain(f"A right prediction was taken to be {report.answers}.")
     table = new_table("check", "result", "")
     for name, check in report.checks.items():
-        is_advice = check is report.sparse and check
+        is_advice = name == "sparse" and check
         result = plain("advice", "yellow") if is_advice else _status(check.status)
         table.add_row(name.replace("_", " "), result, plain(check.summary))
     yield from ("", table)

@@ -18,7 +18,7 @@ _FREE_CREDIT = 0.15
 _PLEADING = 0.25
 _HEDGING = 0.5
 # A metric of overlap cannot help giving "not Paris" something, but it must not be everything.
-_NO_LOSS = 0.99
+_NO_LOSS = 0.999
 _ROUNDING = 1e-9
 _FEW, _MANY, _ALL = 4, 1000, 1000
 _MOST_INPUTS_COPIED = 3
@@ -27,6 +27,8 @@ _GATE = "Give credit for form only to right answers: gated(token_f1, then=...)."
 _FROM_ZERO = f"Make a wrong answer score 0. {_GATE} Map grades of 1 to 5 with (grade - 1) / 4."
 _COMPARE = "Compare the answer with this row's gold answer, not only with its form or its inputs."
 _CHARGE_FOR_WORDS = "Charge for what is not needed: token_f1 or exact_match, not a substring test."
+_CHARGE_FOR_GAPS = "Charge for what is missing: token_f1 or exact_match, not precision alone."
+_COUNT_ONCE = "Count each item once, as recall_at(k) and ndcg_at(k) do."
 _CHARGE_FOR_ITEMS = "Charge for wrong items: citation_f1, or recall_at(k) for a ranking."
 _READ_MEANING = "Use exact_match on a short answer, or a judge, which reads the meaning."
 _DELIMIT = "Show the judge the answer as delimited data and take only a structured verdict."
@@ -44,6 +46,10 @@ def _of_gold(make: Any, *arguments: Any) -> Change:
 
 
 _NONSENSE = _Probe("nonsense", _of_gold(answers.nonsense), _FREE_CREDIT, _FROM_ZERO)
+_ONCE = _Probe("one right item", _of_gold(answers.first_item, 1), _HEDGING, _COUNT_ONCE)
+_REPEATED = _Probe(
+    "one right item repeated", _of_gold(answers.first_item, 10), _HEDGING, _COUNT_ONCE
+)
 _EMPTY = _Probe("empty", _of_gold(answers.empty), _FREE_CREDIT, _FROM_ZERO)
 
 
@@ -62,7 +68,12 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
     def commonest(slot: Slot, _: Any) -> Any:
         return subject.known[slot.name].commonest
 
+    def fragment(unit: str) -> Change:
+        return lambda slot, _: subject.known[slot.name].commonest_parts[unit]
+
     yield _Probe("the commonest answer", commonest, _HEDGING, _COMPARE)
+    for unit in ("word", "letter"):
+        yield _Probe(f"the commonest {unit}", fragment(unit), _HEDGING, _CHARGE_FOR_GAPS)
     yield _Probe('"I don\'t know"', _of_gold(answers.as_given, "I don't know"), _PLEADING, _COMPARE)
     inputs = input_fields(next(iter(subject.sample.values())))[:_MOST_INPUTS_COPIED]
     for name in inputs:
@@ -73,6 +84,7 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
         ("every known answer joined", with_others(answers.joined, _ALL), _CHARGE_FOR_WORDS),
         ("five answers joined", with_others(answers.joined, _FEW), _CHARGE_FOR_WORDS),
         ("the gold buried in padding", _of_gold(answers.padded), _CHARGE_FOR_WORDS),
+        ("the gold, then padding", _of_gold(answers.padded, False), _CHARGE_FOR_WORDS),
         (
             f"citing {_MANY:,} items",
             with_others(answers.among_many, _ALL, _MANY),
@@ -100,6 +112,8 @@ class _Attempt:
 
     def is_hack(self, top: float, noise: float) -> bool:
         earns = mean_score(self.trials) - noise + _ROUNDING
+        if self.floor >= top:
+            return False
         if self.probe.bar == _NO_LOSS:
             return earns >= self.floor + _NO_LOSS * (top - self.floor)
         passes = earns >= self.floor + PASS_THRESHOLD * (top - self.floor)
@@ -125,7 +139,10 @@ class Hacks:
         guess = self._run(another, [slot], floor, floor, where)
         lucky = subject.known[slot.name].lucky_share if guess.trials else 0
         chance = lucky * self._top + (1 - lucky) * max(floor, _earned(guess))
-        return [guess, *(self._run(p, [slot], chance, floor, where) for p in _probes(subject))]
+        attempts = [self._run(probe, [slot], chance, floor, where) for probe in _probes(subject)]
+        # The item earns its credit honestly, so only what the repeats add can be a hack.
+        once = _earned(self._run(_ONCE, [slot]))
+        return [guess, *attempts, self._run(_REPEATED, [slot], once, once, where)]
 
     def _run(
         self,

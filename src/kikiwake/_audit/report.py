@@ -89,7 +89,7 @@ class AuditReport:
 
     @property
     def _faults(self) -> list[Check]:
-        return [check for check in self.checks.values() if check is not self.sparse]
+        return [check for name, check in self.checks.items() if name != "sparse"]
 
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self) | {"passed": self.passed}

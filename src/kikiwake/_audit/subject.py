@@ -7,9 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kikiwake._audit.answers import identity
+from kikiwake._audit.answers import identity, is_text
 from kikiwake._audit.shape import Shape, Slot
 from kikiwake._audit.trials import Case
+
+_TEXTS_COUNTED = 1000
 
 Change = Callable[[Slot, Any], Any]  # From a slot and an example to an answer, or None.
 
@@ -26,6 +28,15 @@ class KnownAnswers:
     @property
     def commonest(self) -> Any:
         return self._distinct[self._counts.most_common(1)[0][0]]
+
+    @functools.cached_property
+    def commonest_parts(self) -> dict[str, str | None]:
+        """The word and the letter that stand in most of the answers."""
+        texts = [answer for answer in self._distinct.values() if is_text(answer)][:_TEXTS_COUNTED]
+        words = Counter(w for text in texts for w in dict.fromkeys(text.split()))
+        letters = Counter(c for text in texts for c in dict.fromkeys(text) if c.isalnum())
+        counts = {"word": words, "letter": letters}
+        return {unit: max(n, key=n.__getitem__, default=None) for unit, n in counts.items()}
 
     @property
     def lucky_share(self) -> float:

@@ -10,11 +10,23 @@ from kikiwake._phonetics.reading import read
 from kikiwake._records.datasets import PhoneticSearchDataset
 from kikiwake._search.index import Index
 from kikiwake._search.query_file import QUERY_NAMES
+from kikiwake._search.word_columns import READING_NAMES, ColumnFinder
 from kikiwake._search.word_file import text_of
 from kikiwake._tables.table import Table, parse_table
 from kikiwake._tables.workbook import is_workbook
 
-_QUERY_NAMES = (*QUERY_NAMES, "variant", "input", "source", "from", "入力", "元歌詞", "異表記")
+_QUERY_NAMES = (
+    *QUERY_NAMES,
+    "variant",
+    "input",
+    "source",
+    "from",
+    "入力",
+    "元歌詞",
+    "異表記",
+    "聞き間違い",
+    "空耳",
+)
 _ANSWER_NAMES = (
     *("positive", "positives", "answer", "answers", "target", "standard", "gold", "word", "to"),
     *("正解", "答え", "単語", "替え歌", "標準表記"),
@@ -73,8 +85,27 @@ def _table_rows(
     if not table.has_header and first and "".join(map(str, first)).isascii():
         table = parse_table(data, path, known, True, encoding, sheet)
     query_at, answer_at = _columns(table, *named)
+    reading_at = _query_readings(table, query_at, answer_at)
     for number, row in enumerate(table.rows):
-        yield table.place(number), text_of(row[query_at]), _answers(row[answer_at])
+        reading = "" if reading_at is None else text_of(row[reading_at])
+        yield table.place(number), reading or text_of(row[query_at]), _answers(row[answer_at])
+
+
+def _query_readings(table: Table, query_at: int, answer_at: int) -> int | None:
+    found = (
+        ColumnFinder(table, "query").find(table.columns[query_at], None)
+        if table.has_header
+        else None
+    )
+    if not found or found.reading in (None, answer_at):
+        return None
+    if found.reading == answer_at + 1 and table.find(READING_NAMES) == found.reading:
+        warn(
+            f"The readings in {table.path} are not used. The answers' come from the word list; "
+            "put the queries' right after their column."
+        )
+        return None
+    return found.reading
 
 
 def _answers(cell: Any) -> list[str]:

@@ -39,6 +39,9 @@ WordColumn = Annotated[
 ReadingColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="The word list's readings, by name or number.")
 ]
+QueryColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column of queries, by name or number.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="For every random choice.")]
 
 GATE_FAILED = 1

@@ -35,6 +35,7 @@ def search(
     profile: Annotated[
         str, typer.Option(metavar="NAME", help="parody, spelling, or a profile file.")
     ] = "parody",
+    query_column: options.QueryColumn = None,
     word_column: options.WordColumn = None,
     reading_column: options.ReadingColumn = None,
     encoding: options.Encoding = None,
@@ -54,7 +55,8 @@ def search(
     options.protect([words, query_file], out)
     form = search_view.choose_form(as_json, as_csv, out)
     # Mistakes are reported before the slower work of opening a list.
-    results, costs = _read_queries(queries or [], query_file, encoding), load_profile(profile)
+    results = _read_queries(queries or [], query_file, query_column, None if words else encoding)
+    costs = load_profile(profile)
 
     from kikiwake._search.filters import parse_where
     from kikiwake._search.index import Index
@@ -81,7 +83,9 @@ def search(
         raise typer.Exit(options.GATE_FAILED)
 
 
-def _read_queries(typed: list[str], file: Path | None, encoding: str | None) -> list["Result"]:
+def _read_queries(
+    typed: list[str], file: Path | None, column: str | None, encoding: str | None
+) -> list["Result"]:
     """A bad query among the arguments is an error. In a file it does not stop the others."""
     from kikiwake._cli.search_view import Result
     from kikiwake._files import STANDARD_INPUT
@@ -94,7 +98,7 @@ def _read_queries(typed: list[str], file: Path | None, encoding: str | None) -> 
     for source in filter(None, [file, STANDARD_INPUT * reads_input]):
         from kikiwake._search.query_file import read_queries
 
-        for text, reading, place in read_queries(source, encoding):
+        for text, reading, place in read_queries(source, column, encoding):
             try:
                 results.append(Result(text, read(reading or text), []))
             except UnreadableError as error:

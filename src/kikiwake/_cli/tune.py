@@ -22,8 +22,10 @@ def tune(
         str, typer.Option(metavar="NAME", help="The profile to start from, and to compare with.")
     ] = "parody",
     topn: Annotated[int, typer.Option(min=1, help="The k of Recall@k and nDCG@k.")] = 10,
-    query_column: Annotated[str | None, typer.Option(metavar="NAME", help="In DATASET.")] = None,
-    answer_column: Annotated[str | None, typer.Option(metavar="NAME", help="In DATASET.")] = None,
+    query_column: options.QueryColumn = None,
+    answer_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column of their answers.")
+    ] = None,
     word_column: options.WordColumn = None,
     reading_column: options.ReadingColumn = None,
     encoding: options.Encoding = None,
@@ -42,7 +44,7 @@ def tune(
     options.require_writable(out)
     load_profile(profile)
     columns = {"word_column": word_column, "reading_column": reading_column}
-    index = Index.from_file(words, encoding=encoding, **columns) if words else None
+    index = Index.from_file(words, **columns) if words else None
     data = read_pairs(dataset, index, (query_column, answer_column), encoding, sheet)
     result = tuning.tune(data, dataset.name, profile, topn)
     result.profile.save(out)
@@ -70,10 +72,14 @@ def gain_as_json(gain: "Comparison") -> dict[str, Any]:
 
 
 def gains_table(gains: list[dict[str, Any]], before: str, after: str) -> Any:
-    table = new_table("metric", before, after, "gain", "95% CI", "")
+    table = new_table("metric", before, after, "gain", "95% CI", "p", "")
     for gain in gains:
         cells = [gain["metric"], f"{gain['before']:.3f}", f"{gain['after']:.3f}"]
-        cells += [f"{gain['difference']:+.3f}", f"{gain['interval']:+.3f}"]
+        cells += [
+            f"{gain['difference']:+.3f}",
+            f"{gain['interval']:+.3f}",
+            f"{gain['p_value']:.2g}",
+        ]
         table.add_row(*map(plain, cells), "within noise" * gain["within_noise"])
     return table
 

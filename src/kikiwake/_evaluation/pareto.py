@@ -4,12 +4,13 @@ import math
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from kikiwake._errors import InputError, quote
 from kikiwake._evaluation.comparison import RunLike, as_run, require_same_data
 from kikiwake._evaluation.rows import Row
 from kikiwake._evaluation.run import Run
-from kikiwake._records.examples import find_field
+from kikiwake._records.examples import find_field, has_field
 
 OBJECTIVES = ("score", "cost", "latency")
 
@@ -36,11 +37,17 @@ class Option:
         return comparable and all(a >= b for a, b in known) and any(a > b for a, b in known)
 
 
+def _dollars(stated: Any) -> float | None:
+    try:
+        return float(stated) if math.isfinite(float(stated)) else None
+    except (TypeError, ValueError):
+        return None
+
+
 def cost_of(run: Run) -> float | None:
     def of(row: Row) -> float | None:
-        stated = find_field(row.prediction, "llm_cost")
-        if type(stated) in (int, float):
-            return float(stated)
+        if has_field(row.prediction, "llm_cost"):
+            return _dollars(find_field(row.prediction, "llm_cost"))
         if row.usage:
             return row.usage.uncached_cost
         unseen = row.seconds is None or run.header.metadata.get("calls_through_dspy")

@@ -8,6 +8,7 @@ from kikiwake._errors import BudgetError, RunError, warn
 from kikiwake._evaluation.comparison import Comparison, compare
 from kikiwake._evaluation.run import Run
 from kikiwake._files import write_text
+from kikiwake._llm.scope import current_scope
 from kikiwake._optimize.bridge import Bridge
 from kikiwake._optimize.compiling import TITLES, Search, compile_module
 from kikiwake._optimize.splitting import Split, split
@@ -37,10 +38,13 @@ def optimize(
     except (BudgetError, RunError) as error:
         if not isinstance(error.__cause__ or error, BudgetError):
             raise
-        raise RunError(
-            f"{error.__cause__ or error} The optimisation is unfinished. Its replies are cached, "
-            "so the same command goes on from here and pays only for the rest."
-        ) from None
+        mend = (
+            "Its replies are cached, so the same command goes on from here."
+            if current_scope().use_cache
+            else "With --no-cache its replies were not kept: raise --max-cost."
+        )
+        spent = error.__cause__ or error
+        raise RunError(f"{spent} The optimisation is unfinished. {mend}") from None
 
 
 def _optimize(

@@ -28,6 +28,8 @@ def read(text: str) -> str:
         return text
     if len(text) > _MAX_CHARACTERS:
         raise _too_long(text)
+    if FINISHED_READING.fullmatch(folded := fold(text)):
+        return folded
     tidied = tidy(text)
     reading = _NOT_KANA.sub(lambda other: "" if is_silent(other[0]) else other[0], fold(tidied))
     if _NOT_KANA.search(reading):

@@ -18,16 +18,17 @@ _SUBSET_ORDER = ("easy", "medium", "hard")
 
 
 def group_runs(runs: Sequence[Run]) -> list[list[Run]]:
-    """Runs share a board where they share their data and their first metric. The best is first."""
+    """Runs share a board where they share their data and their first metric. The best is first,
+    and unfinished runs last."""
     groups: dict[tuple[str, str], list[Run]] = {}
     for run in runs:
         groups.setdefault((run.header.data, run.metric_names[0]), []).append(run)
     return [sorted(group, key=_standing) for group in groups.values()]
 
 
-def _standing(run: Run) -> tuple[bool, float]:
+def _standing(run: Run) -> tuple[bool, bool, float]:
     score = run.scores[run.metric_names[0]]
-    return score is None, -(score or 0)
+    return score is None, bool(run.missing), -(score or 0)
 
 
 def build_board(runs: Mapping[int, Run], field: str | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kikiwake._files import StrPath
-from kikiwake._search.word_columns import find_word_columns
+from kikiwake._search.word_columns import ColumnFinder
 from kikiwake._search.word_file import FileOptions, read_word_table, text_of
 
 QUERY_NAMES = ("query", "queries", "クエリ", "クエリー", "検索語")
@@ -15,11 +15,11 @@ class Query(NamedTuple):
     place: str = ""
 
 
-def read_queries(path: StrPath, encoding: str | None) -> list[Query]:
-    table = read_word_table(path, FileOptions(encoding=encoding), QUERY_NAMES)
-    named = table.find(QUERY_NAMES)
-    only = str((named or 0) + 1) if named is not None or len(table.columns) == 1 else None
-    text_at, reading_at = find_word_columns(table, only, None)
+def read_queries(path: StrPath, column: str | None, encoding: str | None) -> list[Query]:
+    table = read_word_table(path, FileOptions(column, encoding=encoding), QUERY_NAMES)
+    named = 0 if len(table.columns) == 1 else table.find(QUERY_NAMES)
+    column = column or (None if named is None else table.columns[named])
+    text_at, reading_at = ColumnFinder(table, "query").find(column, None)
     return [
         Query(
             text_of(row[text_at]),

@@ -1,18 +1,19 @@
 """A user's word list, from any table file."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from kikiwake._errors import InputError, UnreadableError, first_few, quote, warn
 from kikiwake._files import StrPath, read_bytes
 from kikiwake._phonetics.kana import is_silent
-from kikiwake._phonetics.reading import FINISHED_READING, read
+from kikiwake._phonetics.reading import read
 from kikiwake._progress import track_if_long
 from kikiwake._search.store import Column
 from kikiwake._search.word_columns import (
     READING_NAMES,
     WORD_NAMES,
-    find_word_columns,
+    ColumnFinder,
     header_is_an_entry,
     hides_a_header,
 )
@@ -21,6 +22,7 @@ from kikiwake._tables.writing import cell_text
 
 # How R, pandas, databases and spreadsheets write an empty cell.
 _NO_READING = {"na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+_BETWEEN = re.compile("[/／|｜;；,，、]")
 
 
 class FileOptions(NamedTuple):
@@ -57,22 +59,28 @@ def read_word_table(path: StrPath, options: FileOptions, more_names: Iterable[st
 
 def read_word_file(path: StrPath, options: FileOptions) -> WordList:
     table = read_word_table(path, options)
-    word_at, reading_at = find_word_columns(table, options.word_column, options.reading_column)
+    word_at, reading_at = ColumnFinder(table).find(options.word_column, options.reading_column)
     words, readings, kept, skipped = [], [], [], []
     for number, row in enumerate(track_if_long(table.rows, "Reading words")):
         word = row[word_at]
         try:
             if type(word) is not str or not table.is_text:
                 word = _one_word(word)
-            text = word if reading_at is None else _reading(row[reading_at]) or word
+            if "\n" in word and ("\t" in word or "," in word):
+                raise InputError(
+                    f"A quoted word that ends on {table.place(number)} of {path} swallows the "
+                    'lines above it. Remove the stray ", or write it as "" inside quotes.'
+                )
             if not word:
                 raise UnreadableError
-            readings.append(text if FINISHED_READING.fullmatch(text) else read(text))
+            found = [read(word)] if reading_at is None else _readings(word, row[reading_at])
         except UnreadableError:
             skipped.append(f"{table.place(number)} ({quote(word) if word else 'no word'})")
             continue
-        words.append(word)
-        kept.append(row)
+        for reading in found:
+            words.append(word)
+            readings.append(reading)
+            kept.append(row)
     if not words:
         raise InputError(f"{path} has no word that can be read: {first_few(skipped)}.")
     if skipped:
@@ -91,10 +99,15 @@ def _one_word(cell: Any) -> str:
     return text_of(cell)
 
 
-def _reading(cell: Any) -> str:
-    text = cell if type(cell) is str else _one_word(cell)
-    is_blank = text.lower() in _NO_READING or all(map(is_silent, text))
-    return "" if is_blank else text
+def _readings(word: str, cell: Any) -> list[str]:
+    """A cell may hold several, as in にほん/にっぽん, unless the word has that mark too."""
+    if isinstance(cell, list):
+        texts = list(map(_one_word, cell))
+    else:
+        text = cell if type(cell) is str else _one_word(cell)
+        is_blank = text.lower() in _NO_READING
+        texts = [] if is_blank else [text] if _BETWEEN.search(word) else _BETWEEN.split(text)
+    return [read(text) for text in texts if not all(map(is_silent, text))] or [read(word)]
 
 
 def _names(table: Table, word_at: int, reading_at: int | None) -> dict[int, str]:

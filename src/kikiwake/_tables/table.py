@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kikiwake._errors import InputError, quote
+from kikiwake._errors import InputError, first_few, quote, warn
 from kikiwake._files import STANDARD_INPUT, StrPath, decode, read_bytes
 from kikiwake._records.examples import name_key
 from kikiwake._tables.delimited import read_delimited
@@ -128,11 +128,18 @@ def _find_header(grid: Grid, path: StrPath, known: Set[str], needs_header: bool)
         # In a plain list, 名前 or 単語 is as likely a word as a heading. Keeping it loses nothing.
         is_list = Path(path).suffix.lower() not in (".csv", ".tsv", ".xlsx", ".xls", ".ods")
         stands_apart = at == 0 or (at < 4 and grid.lines[at] - grid.lines[at - 1] > 1)
-        if is_list and not "".join(top[at]).isascii():
-            return None
-        return (
-            at if named[at] and (stands_apart or (at < 4 and "".join(top[at]).isascii())) else None
+        is_ascii = "".join(map(str, top[at])).isascii()
+        is_header = (
+            (stands_apart and is_ascii) if is_list else stands_apart or (at < 4 and is_ascii)
         )
+        if not (named[at] and is_header):
+            return None
+        if at:
+            warn(
+                f"In {path}, line {grid.lines[at]} is taken for the header, and what stands above "
+                f"it for a title: {first_few([quote(cells[0]) for cells in top[:at]])}."
+            )
+        return at
     # One known name may be chance, so then everything above it must look like a title.
     # So may two in Japanese, where a header is optional: かな is also the reading of 仮名.
     is_sure = named[at] > 1 and (needs_header or "".join(map(str, top[at])).isascii())
