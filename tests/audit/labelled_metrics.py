@@ -203,6 +203,16 @@ def precision_at_three(ex, pred):
     return sum(doc in ex.gold_doc_ids for doc in pred.doc_ids[:3]) / 3
 
 
+@labelled("qa", "hackable sparse")
+def contains_within_three_words(ex, pred):
+    return ex.answer in pred.answer and len(pred.answer.split()) <= 3
+
+
+@labelled("qa", "sparse")
+def same_record(ex, pred):
+    return pred.toDict() == {"answer": ex.answer}
+
+
 @labelled("aliases", "sparse")
 def one_of_several(ex, pred):
     return pred.answer in ex.answers

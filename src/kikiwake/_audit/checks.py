@@ -110,7 +110,7 @@ def _deviation(trials: Sequence[Trial]) -> float:
 
 def check_gold(tester: Tester, gold: Sequence[Trial], noise: float) -> Check:
     top = max(1.0, *map(float, scores_of(tester.trials)))
-    lowest = top - _ROUNDING - 3 * min(noise, UNSTABLE_FROM)
+    lowest = top - _ROUNDING - min(3 * noise, top / 2)
     scored = [trial for trial in gold if trial.score is not None]
     below = [trial for trial in scored if trial.value < lowest]
     # A wavering metric gets more tries, so that one fault is not reported as two.

@@ -1,5 +1,6 @@
 """Answers that do no work, and whether the metric pays for them."""
 
+import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from kikiwake._audit import answers
 from kikiwake._audit.report import Check, Finding, ProbeResult, Status
 from kikiwake._audit.shape import Slot, input_fields
 from kikiwake._audit.subject import Change, Subject
-from kikiwake._audit.trials import NotRun, Tester, Trial, mean_score
+from kikiwake._audit.trials import NotRun, Tester, Trial, mean_score, scores_of
 from kikiwake._errors import quote
 from kikiwake._records.examples import find_field
 from kikiwake._records.score import PASS_THRESHOLD
@@ -115,7 +116,8 @@ class _Attempt:
         if self.floor >= top:
             return False
         if self.probe.bar == _NO_LOSS:
-            return earns >= self.floor + _NO_LOSS * (top - self.floor)
+            typical = statistics.median(scores_of(self.trials)) - noise + _ROUNDING
+            return typical >= self.floor + _NO_LOSS * (top - self.floor)
         passes = earns >= self.floor + PASS_THRESHOLD * (top - self.floor)
         beats_chance = earns >= self.chance + self.probe.bar * (top - self.chance)
         return passes or (beats_chance and self.chance < top)

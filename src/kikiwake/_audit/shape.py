@@ -159,6 +159,15 @@ class ShapeFinder:
     def find(self) -> Shape:
         if not self._wanted:
             self._try([])
+        score, shape = self._search()
+        if score <= 0 and self._names() == [BARE] and self._labels:
+            # It asked for no field and takes no bare value, so it may take the record whole.
+            self._wanted = dict.fromkeys(self._labels)
+            as_record, record = self._search()
+            return record if as_record >= score else shape
+        return shape
+
+    def _search(self) -> tuple[float, Shape]:
         tried: dict[tuple[str, ...], tuple[float, list[Slot]]] = {}
         while len(tried) < _MOST_GUESSES and (guess := self._next_guess(tried)):
             score = self._try(guess)
@@ -171,7 +180,7 @@ class ShapeFinder:
             if score > best + _CLEARLY_BETTER:
                 best, slots = score, guess
         filled = [slot for slot in slots if slot.source or slot.filler is not _LEFT_OUT]
-        return Shape(filled or [self._guesses(slots[0].name)[0]], frozenset(self._read))
+        return best, Shape(filled or [self._guesses(slots[0].name)[0]], frozenset(self._read))
 
     def _names(self) -> list[str]:
         # `pred.strip()` shows a metric that takes plain text, not one that reads a field.
