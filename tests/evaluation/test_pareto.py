@@ -23,7 +23,7 @@ def runs():
     return [
         make("cheap", 5, 0.001, 2),
         make("best", 9, 0.1, 5),
-        make("beaten", 5, 0.002, 2),
+        make("beaten", 5, 0.002, 1.95),
         make("quick", 8, 0.05, 1),
     ]
 

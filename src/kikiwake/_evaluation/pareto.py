@@ -13,6 +13,8 @@ from kikiwake._evaluation.run import Run
 from kikiwake._records.examples import find_field, has_field
 
 OBJECTIVES = ("score", "cost", "latency")
+# Timings this close differ by chance, and must not keep a worse run on the front.
+_JITTER = {"rel_tol": 0.05, "abs_tol": 1e-4}
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,15 @@ class Option:
 
     def beats(self, other: "Option", objectives: Sequence[str] = OBJECTIVES) -> bool:
         """No worse in any and better in one. What is unknown for one alone could go either way."""
-        pairs = [(self.merit(name), other.merit(name)) for name in objectives]
-        known = [(a, b) for a, b in pairs if a is not None and b is not None]
-        comparable = all((a is None) == (b is None) for a, b in pairs)
-        return comparable and all(a >= b for a, b in known) and any(a > b for a, b in known)
+        leads = []
+        for name in objectives:
+            ours, theirs = self.merit(name), other.merit(name)
+            if ours is None or theirs is None:
+                if ours is not theirs:
+                    return False
+            elif not math.isclose(ours, theirs, **(_JITTER if name == "latency" else {})):
+                leads.append(ours > theirs)
+        return bool(leads) and all(leads)
 
 
 def _dollars(stated: Any) -> float | None:
