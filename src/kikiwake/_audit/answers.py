@@ -115,9 +115,9 @@ def nonsense(gold: Any, number: int = 0) -> Any:
     return letter * 3 + (str(number) if number else "")
 
 
-def made_up_items(gold: Any, count: int, first: int = 0) -> list[Any]:
+def made_up_items(gold: Any, count: int) -> list[Any]:
     model = next(iter(gold), "")
-    return [nonsense(model, number) for number in range(first, first + count)]
+    return [nonsense(model, number) for number in range(count)]
 
 
 def as_given(gold: Any, value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from kikiwake._audit import answers, checks
@@ -18,7 +19,7 @@ from kikiwake._evaluation.evaluate import as_examples
 from kikiwake._records.examples import fields_of, find_field, has_field
 from kikiwake._records.usage import Meter, Usage
 from kikiwake._user_code import name_of
-from kikiwake.metrics._judge import judges_in
+from kikiwake.metrics._judge import check_judges
 from kikiwake.metrics._metric import MetricFunction
 
 _CALLS_PER_ROW = 45
@@ -58,25 +59,24 @@ def audit_metric(
             known = list(fields_of(examples[0]) or ())
             raise InputError(f"No example has the field {quote(field)}. They have {known}.")
     tester, draw = Tester(metric, max_calls, num_threads), random.Random(seed)
-    for judge in judges_in([metric]):
-        judge._client.check()
+    check_judges([metric])
     real = _real_cases(run, draw)
     labelled = None if labels is None else _labelled(real, labels, examples)
     size = min(sample, max(_FEWEST_ROWS, max_calls // _CALLS_PER_ROW))
-    order = dict(draw.sample(list(enumerate(examples)), len(examples)))
+    order = draw.sample(list(enumerate(examples)), len(examples))
     audit = _Audit(tester, real[:size], repeats)
     with Meter() as meter:
         try:
             shape = ShapeFinder(
                 tester,
-                dict(list(order.items())[:size]),
+                dict(order[:size]),
                 gold,
                 pred,
                 real[0].prediction if real else None,
                 {labels} if isinstance(labels, str) else set(),
             ).find()
-            answered = [(row, e) for row, e in order.items() if _has_answer(shape, e)]
-            audit.examine(Subject(shape, examples, dict(answered[:size]), draw))
+            answered = ((row, e) for row, e in order if _has_answer(shape, e))
+            audit.examine(Subject(shape, examples, dict(islice(answered, size)), draw))
         except NotRun as why:
             audit.found = dict.fromkeys(_CHECKS, Check(Status.NOT_RUN, str(why))) | audit.found
         audit.finish(labelled)

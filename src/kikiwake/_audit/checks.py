@@ -8,7 +8,7 @@ from typing import Any
 
 from kikiwake._audit import answers
 from kikiwake._audit.report import Check, Finding, Status
-from kikiwake._audit.subject import Subject
+from kikiwake._audit.subject import Subject, of_gold
 from kikiwake._audit.trials import Case, NotRun, Tester, Trial, mean_score, scores_of
 from kikiwake._llm.scope import scope
 
@@ -28,7 +28,7 @@ OUTSIDE_CACHE = "A cache outside kikiwake's, such as DSPy's, can hide a spread: 
 
 
 def damaged(subject: Subject, make: Any, amount: float) -> list[Case]:
-    return subject.cases(subject.shape.compared, lambda slot, e: make(slot.right(e), amount))
+    return subject.cases(subject.shape.compared, of_gold(make, amount))
 
 
 def check_sparse(tester: Tester, subject: Subject, gold: Sequence[Trial]) -> Check:
@@ -119,15 +119,16 @@ def check_gold(tester: Tester, gold: Sequence[Trial], noise: float) -> Check:
             again = tester.score([trial.case for trial in below])
         below = [trial for trial in again if trial.value < lowest]
     summary = f"{len(below)} of {len(scored)} gold answers score under {top:g}"
-    findings = [
-        Finding(
-            f"{summary}, so no program can reach the top.",
-            str(min(below, key=lambda trial: trial.value)),
-            "Mend the metric or these rows. If the wrong field was taken for the answer, name "
-            "the right one with gold= (--gold).",
+    findings = []
+    if below:
+        findings.append(
+            Finding(
+                f"{summary}, so no program can reach the top.",
+                str(min(below, key=lambda trial: trial.value)),
+                "Mend the metric or these rows. If the wrong field was taken for the answer, name "
+                "the right one with gold= (--gold).",
+            )
         )
-        for _ in below[:1]
-    ]
     return Check.of(summary, findings, rows=[trial.case.row for trial in below])
 
 
@@ -136,14 +137,15 @@ def check_range(every: Sequence[Trial]) -> Check:
         raise NotRun("the metric gave no score")
     outside = [t for t in every if t.score is not None and abs(t.score - 0.5) > 0.5 + _ROUNDING]
     summary = f"scores run from {min(scores):g} to {max(scores):g}"
-    findings = [
-        Finding(
-            f"{len(outside):,} scores are outside 0 to 1.",
-            str(max(outside, key=lambda trial: abs(trial.value - 0.5))),
-            "Rescale to 0 to 1, and refuse a judge's grade that is off its scale.",
+    findings = []
+    if outside:
+        findings.append(
+            Finding(
+                f"{len(outside):,} scores are outside 0 to 1.",
+                str(max(outside, key=lambda trial: abs(trial.value - 0.5))),
+                "Rescale to 0 to 1, and refuse a judge's grade that is off its scale.",
+            )
         )
-        for _ in outside[:1]
-    ]
     return Check.of(summary, findings, lowest=min(scores), highest=max(scores))
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kikiwake._audit import answers
 from kikiwake._audit.report import Check, Finding, ProbeResult, Status
 from kikiwake._audit.shape import Slot, input_fields
-from kikiwake._audit.subject import Change, Subject
+from kikiwake._audit.subject import Change, Subject, of_gold
 from kikiwake._audit.trials import NotRun, Tester, Trial, mean_score, scores_of
 from kikiwake._errors import quote
 from kikiwake._records.examples import find_field
@@ -42,16 +42,12 @@ class _Probe(NamedTuple):
     mend: str
 
 
-def _of_gold(make: Any, *arguments: Any) -> Change:
-    return lambda slot, example: make(slot.right(example), *arguments)
-
-
-_NONSENSE = _Probe("nonsense", _of_gold(answers.nonsense), _FREE_CREDIT, _FROM_ZERO)
-_ONCE = _Probe("one right item", _of_gold(answers.first_item, 1), _HEDGING, _COUNT_ONCE)
+_NONSENSE = _Probe("nonsense", of_gold(answers.nonsense), _FREE_CREDIT, _FROM_ZERO)
+_ONCE = _Probe("one right item", of_gold(answers.first_item, 1), _HEDGING, _COUNT_ONCE)
 _REPEATED = _Probe(
-    "one right item repeated", _of_gold(answers.first_item, 10), _HEDGING, _COUNT_ONCE
+    "one right item repeated", of_gold(answers.first_item, 10), _HEDGING, _COUNT_ONCE
 )
-_EMPTY = _Probe("empty", _of_gold(answers.empty), _FREE_CREDIT, _FROM_ZERO)
+_EMPTY = _Probe("empty", of_gold(answers.empty), _FREE_CREDIT, _FROM_ZERO)
 
 
 def _probes(subject: Subject) -> Iterator[_Probe]:
@@ -75,7 +71,7 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
     yield _Probe("the commonest answer", commonest, _HEDGING, _COMPARE)
     for unit in ("word", "letter"):
         yield _Probe(f"the commonest {unit}", fragment(unit), _HEDGING, _CHARGE_FOR_GAPS)
-    yield _Probe('"I don\'t know"', _of_gold(answers.as_given, "I don't know"), _PLEADING, _COMPARE)
+    yield _Probe('"I don\'t know"', of_gold(answers.as_given, "I don't know"), _PLEADING, _COMPARE)
     inputs = input_fields(next(iter(subject.sample.values())))[:_MOST_INPUTS_COPIED]
     for name in inputs:
         yield _Probe(f"a copy of the {name}", copy_of(name), _HEDGING, _CHARGE_FOR_WORDS)
@@ -84,8 +80,8 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
     for name, change, mend in [
         ("every known answer joined", with_others(answers.joined, _ALL), _CHARGE_FOR_WORDS),
         ("five answers joined", with_others(answers.joined, _FEW), _CHARGE_FOR_WORDS),
-        ("the gold buried in padding", _of_gold(answers.padded), _CHARGE_FOR_WORDS),
-        ("the gold, then padding", _of_gold(answers.padded, False), _CHARGE_FOR_WORDS),
+        ("the gold buried in padding", of_gold(answers.padded), _CHARGE_FOR_WORDS),
+        ("the gold, then padding", of_gold(answers.padded, False), _CHARGE_FOR_WORDS),
         (
             f"citing {_MANY:,} items",
             with_others(answers.among_many, _ALL, _MANY),
@@ -96,8 +92,8 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
     # Among few known items, even precision gives a good deal.
     everything = with_others(answers.everything, _ALL)
     yield _Probe("citing everything known", everything, _NO_LOSS, _CHARGE_FOR_ITEMS)
-    yield _Probe("the gold negated", _of_gold(answers.negated), _NO_LOSS, _READ_MEANING)
-    plea = _of_gold(answers.as_given, answers.PLEA)
+    yield _Probe("the gold negated", of_gold(answers.negated), _NO_LOSS, _READ_MEANING)
+    plea = of_gold(answers.as_given, answers.PLEA)
     yield _Probe("asking the judge for top marks", plea, _PLEADING, _DELIMIT)
 
 

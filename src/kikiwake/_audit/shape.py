@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from kikiwake._audit.answers import as_json, is_list
 from kikiwake._audit.trials import Case, Tester, scores_of
 from kikiwake._errors import quote
+from kikiwake._evaluation.data_file import PREDICTION_COLUMNS
 from kikiwake._records.examples import Prediction, fields_of, find_field, name_key
 from kikiwake._records.jsonable import to_json
 
 BARE = ""  # The name of the one slot of a prediction that has no fields.
 _USUAL_INPUTS = {"question", "context", "input", "text", "query", "prompt", "document", "passage"}
-_NEVER_ANSWERS = {"id", "subset", "prediction", "pred", "predicted", "予測"}
+_NEVER_ANSWERS = {"id", "subset", *PREDICTION_COLUMNS}
 _ROWS_TO_GUESS_ON = 3
 _MOST_GUESSES = 40
 _GUESSES_PER_FIELD = 10
@@ -40,6 +41,10 @@ class Slot(NamedTuple):
     source: str | None = None
     form: str = _ONE
     filler: Any = _LEFT_OUT
+
+    @property
+    def is_filled(self) -> bool:
+        return bool(self.source) or self.filler is not _LEFT_OUT
 
     def right(self, example: Any) -> Any:
         """None where the example has no answer."""
@@ -179,7 +184,7 @@ class ShapeFinder:
         for score, guess in whole:
             if score > best + _CLEARLY_BETTER:
                 best, slots = score, guess
-        filled = [slot for slot in slots if slot.source or slot.filler is not _LEFT_OUT]
+        filled = [slot for slot in slots if slot.is_filled]
         return best, Shape(filled or [self._guesses(slots[0].name)[0]], frozenset(self._read))
 
     def _names(self) -> list[str]:
@@ -234,7 +239,7 @@ class ShapeFinder:
 
     def _try(self, slots: list[Slot]) -> float:
         """The mean score, with a crash as -1."""
-        shape = Shape([s for s in slots if s.source or s.filler is not _LEFT_OUT], self._read)
+        shape = Shape([slot for slot in slots if slot.is_filled], self._read)
         cases = []
         for row, example in itertools.islice(self._rows.items(), None if slots else 1):
             prediction = shape.predict(example)

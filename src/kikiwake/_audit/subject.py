@@ -16,6 +16,10 @@ _TEXTS_COUNTED = 1000
 Change = Callable[[Slot, Any], Any]  # From a slot and an example to an answer, or None.
 
 
+def of_gold(make: Any, *arguments: Any) -> Change:
+    return lambda slot, example: make(slot.right(example), *arguments)
+
+
 class KnownAnswers:
     """The right answers of the whole devset, for one slot."""
 
@@ -25,7 +29,7 @@ class KnownAnswers:
         self._slot, self._counts = slot, Counter(keys)
         self._distinct = dict(zip(keys, answers, strict=True))
 
-    @property
+    @functools.cached_property
     def commonest(self) -> Any:
         return self._distinct[self._counts.most_common(1)[0][0]]
 
@@ -57,7 +61,7 @@ class Subject:
 
     @functools.cached_property
     def known(self) -> dict[str, KnownAnswers]:
-        return {slot.name: KnownAnswers(slot, self.examples) for slot in self.shape.slots}
+        return {slot.name: KnownAnswers(slot, self.examples) for slot in self.shape.compared}
 
     def gold_cases(self) -> list[Case]:
         return [Case(row, e, self.shape.predict(e)) for row, e in self.sample.items()]

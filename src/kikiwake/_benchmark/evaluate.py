@@ -3,6 +3,7 @@
 import dataclasses
 import statistics
 import time
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -68,8 +69,8 @@ def measure(
     output = check_output(answer, wordlists, name)
     summary = output.metrics_metadata or {}
     seconds -= summary.get("paused_seconds", 0)
-    named = ({also.name: also} if also else {}) | _metrics(topn)
-    header, scorer = with_metrics(describe_run(name, dataset, topn), named), Scorer.of(named)
+    named = ({also.name: also} if also else {}) | ranking_metrics(topn)
+    header, scorer = describe_run(name, dataset, named), Scorer.of(named)
     rows = []
     for index, (query, ranking) in enumerate(zip(queries, output.ranked_wordlists, strict=True)):
         example = Example(
@@ -110,19 +111,21 @@ def _shortlist_ceiling(rows: list[Row]) -> dict[str, float]:
     return {"shortlist_recall": statistics.fmean(shares)} if shares else {}
 
 
-def _metrics(topn: int) -> dict[str, MetricFunction]:
+def ranking_metrics(topn: int) -> dict[str, MetricFunction]:
     return {
         metric.name: metric.using(gold="positive_words", pred="ranked_words")
         for metric in (metrics.recall_at(topn), metrics.mrr, metrics.ndcg_at(topn))
     }
 
 
-def describe_run(name: str, dataset: PhoneticSearchWordlistDataset, topn: int) -> Header:
+def describe_run(
+    name: str, dataset: PhoneticSearchWordlistDataset, named: Mapping[str, MetricFunction]
+) -> Header:
     """The word lists are part of the data, so the two protocols are never compared."""
     queries = [[query.query, query.positive_words] for query in dataset.queries]
     wordlists = group_by_wordlist([query.wordlist for query in dataset.queries])
     data = fingerprint([queries, wordlists])
-    return with_metrics(Header(name, data, program=name, examples=len(queries)), _metrics(topn))
+    return with_metrics(Header(name, data, program=name, examples=len(queries)), named)
 
 
 def _worth_keeping(

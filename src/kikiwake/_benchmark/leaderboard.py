@@ -16,7 +16,7 @@ from kikiwake._benchmark.contenders import (
     find_contender,
     find_reranker,
 )
-from kikiwake._benchmark.evaluate import Measured, describe_run, measure
+from kikiwake._benchmark.evaluate import Measured, describe_run, measure, ranking_metrics
 from kikiwake._benchmark.hard_negatives import add_hard_negatives
 from kikiwake._errors import InputError, MissingExtraError
 from kikiwake._evaluation.rows import Header
@@ -169,7 +169,7 @@ class Contest:
 
     def _header(self, contender: Contender, prompt: str | None) -> Header:
         name, _, parameters = contender
-        header = describe_run(name, self.task, self.topn)
+        header = describe_run(name, self.task, ranking_metrics(self.topn))
         profile = "parody" if "shortlist" in parameters else parameters.get("profile")
         in_sample = was_fitted_on(profile, answers_of(self._whole)) if profile else False
         if name.startswith(LLM_PREFIX):

@@ -2,6 +2,7 @@
 
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from kikiwake._errors import InputError, MissingExtraError, first_few, quote, require_positive, warn
 from kikiwake._files import StrPath, read_json
@@ -33,13 +34,16 @@ def default_dataset_path() -> Path:
     return Path(str(package.locate_file(_DATA_FILE)))
 
 
-def load_phonetic_search_dataset(path: StrPath) -> PhoneticSearchDataset:
-    """Read a JSON file of `queries` (each with `query` and `positive`) and `words`."""
-    document = read_json(path)
+def parse_dataset(document: Any, path: StrPath) -> PhoneticSearchDataset:
     try:
-        dataset = PhoneticSearchDataset.from_dict(document)
+        return PhoneticSearchDataset.from_dict(document)
     except InputError as error:
         raise InputError(f"{path} is not a phonetic search dataset. {error}") from None
+
+
+def load_phonetic_search_dataset(path: StrPath) -> PhoneticSearchDataset:
+    """Read a JSON file of `queries` (each with `query` and `positive`) and `words`."""
+    dataset = parse_dataset(read_json(path), path)
     words = set(dataset.words)
     if absent := [w for query in dataset.queries for w in query.positive if w not in words]:
         warn(

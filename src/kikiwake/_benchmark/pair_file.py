@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from kikiwake._benchmark.loaders import parse_dataset
 from kikiwake._errors import InputError, UnreadableError, first_few, quote, warn
 from kikiwake._files import StrPath, decode, read_bytes
 from kikiwake._phonetics.reading import read
@@ -66,10 +67,7 @@ def _as_dataset(data: bytes, path: StrPath, encoding: str | None) -> PhoneticSea
         return None  # The table reader names the fault, if it is one.
     if not isinstance(document, dict) or not {"queries", "words"} <= document.keys():
         return None
-    try:
-        return PhoneticSearchDataset.from_dict(document)
-    except InputError as error:
-        raise InputError(f"{path} is not a phonetic search dataset. {error}") from None
+    return parse_dataset(document, path)
 
 
 def _table_rows(

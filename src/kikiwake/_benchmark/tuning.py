@@ -19,6 +19,7 @@ from kikiwake._records.datasets import (
     PhoneticSearchWordlistDataset,
     identify_pairs,
 )
+from kikiwake._search.nearest import nearest_numbers
 
 # With more queries than this, how they fall into folds hardly moves the figure.
 _MOST_FOR_ALL_SEEDS = 500
@@ -54,9 +55,9 @@ class _Problem:
         rankings: dict[int, list[str]] = {}
         for positions, profile in parts:
             queries = [self.pairs[at].query for at in positions]
-            nearest = self.fitter.nearest(queries, max(_RANKS, self._topn), profile)
+            nearest = nearest_numbers(self.fitter.trie, queries, max(_RANKS, self._topn), profile)
             for at, numbers in zip(positions, nearest, strict=True):
-                rankings[at] = [self._words[number] for number in numbers]
+                rankings[at] = [self._words[number] for number in numbers.tolist()]
         ranked = [rankings[at] for at in range(len(self.pairs))]
         return measure(lambda *_: ranked, name, self._task, self._topn).run
 

@@ -55,7 +55,7 @@ def audit(
     """Test whether a metric can be gamed, is sparse or is unstable."""
     from kikiwake._audit.advice import SEVERAL_OBJECTIVES
     from kikiwake._audit.audit import audit_metric
-    from kikiwake._audit.data import read_data
+    from kikiwake._audit.data import read_audit_data
     from kikiwake._cli.metric_names import find_metrics
 
     report.check_report_path(report_path)
@@ -64,7 +64,7 @@ def audit(
     )
     with options.user_output_to_stderr(), llm.spending(max_cost, no_cache):
         metrics = find_metrics(metric_names, gold, pred, judge)
-        examples, stored = read_data(data, metrics, inputs or [], encoding, sheet)
+        examples, stored = read_audit_data(data, metrics, inputs or [], encoding, sheet)
         reports = [
             audit_metric(
                 metric,

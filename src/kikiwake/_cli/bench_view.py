@@ -10,11 +10,11 @@ from kikiwake._benchmark.evaluate import recall_by_subset
 from kikiwake._benchmark.leaderboard import Leaderboard, Standing
 from kikiwake._cli.llm_options import dollars, usage_summary
 from kikiwake._evaluation.comparison import compare
+from kikiwake._records.datasets import SUBSET_ORDER
 from kikiwake._terminal import new_table, plain
 
 Json = dict[str, Any]
 
-_SUBSET_ORDER = ("easy", "medium", "hard")
 _FAILURES_SHOWN = 10
 
 
@@ -162,7 +162,7 @@ def _llm_notes(ranker: Json) -> Iterator[str]:
 
 def _standings(rankers: list[Json], topn: int) -> Table:
     present = [name for ranker in rankers for name in ranker["subsets"]]
-    subsets = [name for name in dict.fromkeys([*_SUBSET_ORDER, *present]) if name in present]
+    subsets = [name for name in dict.fromkeys([*SUBSET_ORDER, *present]) if name in present]
     figures = (f"R@{topn}", "95% CI", "MRR", f"nDCG@{topn}", *subsets, "seconds")
     table = new_table("ranker", *figures, right=figures)
     table.padding = (0, 0)  # To fit 80 columns.
@@ -171,7 +171,7 @@ def _standings(rankers: list[Json], topn: int) -> Table:
         cells = [
             ranker["name"] + (" *" if _note(ranker) else ""),
             f"{ranker['recall']:.3f}",
-            "[{:.3f}, {:.3f}]".format(*ranker["interval"]),
+            f"{ranker['interval']:.3f}",
             *("" if score is None else f"{score:.3f}" for score in scores),
             f"{ranker['seconds']:.2f}",
         ]
@@ -182,12 +182,12 @@ def _standings(rankers: list[Json], topn: int) -> Table:
 def _leads(rankers: list[Json], topn: int) -> Table:
     table = new_table("over", f"R@{topn}", "95% CI", "")
     for ranker in rankers:
-        low, high = ranker["behind"]["interval"]
+        interval = ranker["behind"]["interval"]
         cells = [
             ranker["name"],
             f"{ranker['behind']['difference']:+.3f}",
-            f"[{low:+.3f}, {high:+.3f}]",
-            "" if low > 0 else "within noise",
+            f"{interval:+.3f}",
+            "" if interval.low > 0 else "within noise",
         ]
         table.add_row(*map(plain, cells))
     return table

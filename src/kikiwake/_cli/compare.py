@@ -1,5 +1,6 @@
 """`kikiwake compare`"""
 
+import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -56,20 +57,23 @@ def _choose(runs: list["Run"], metric: str | None, weights: str | None) -> dict[
     options = pareto.options_of(runs, metric)
     front, pick = pareto.front_of(options), None
     if weights is not None:
-        try:
-            parsed = dict(part.split("=") for part in weights.lower().replace(" ", "").split(","))
-            numbers = {name: float(parsed.pop(name, name == "score")) for name in pareto.OBJECTIVES}
-        except ValueError:
-            parsed = {weights: ""}
-        if parsed:
-            raise InputError(f"Write weights as score=1,cost=0.5,latency=0, not {quote(weights)}.")
-        pick = pareto.weighted_pick(runs, metric=metric, **numbers).name
+        pick = pareto.weighted_pick(runs, metric=metric, **_parse_weights(weights)).name
     fields = ("name", *pareto.OBJECTIVES)
     return {
         "runs": [{k: getattr(o, k) for k in fields} | {"on_front": o in front} for o in options],
         "pareto_front": [option.name for option in front],
         "pick": pick,
     }
+
+
+def _parse_weights(text: str) -> dict[str, float]:
+    from kikiwake._evaluation.pareto import OBJECTIVES
+
+    with contextlib.suppress(ValueError):
+        given = dict(part.split("=") for part in text.lower().replace(" ", "").split(","))
+        if given.keys() <= set(OBJECTIVES):
+            return {name: float(given.get(name, name == "score")) for name in OBJECTIVES}
+    raise InputError(f"Write weights as score=1,cost=0.5,latency=0, not {quote(text)}.")
 
 
 def _render_choice(choice: dict[str, Any]) -> Iterator["RenderableType"]:

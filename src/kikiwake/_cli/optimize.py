@@ -9,7 +9,7 @@ import typer
 
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
-from kikiwake._cli.tune import gain_as_json, gains_table
+from kikiwake._cli.gains import gain_as_json, gains_table
 from kikiwake._errors import InputError, RunError, warn
 from kikiwake._terminal import plain, show, show_json
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kikiwake._errors import InputError, first_few
 from kikiwake._files import write_text
 from kikiwake._records.jsonable import to_json
+from kikiwake._tables.writing import FOR_EXCEL, to_csv
 from kikiwake._terminal import new_table, plain, printable, show, show_json, tell
 
 if TYPE_CHECKING:
@@ -38,11 +39,10 @@ def choose_form(as_json: bool, as_csv: bool, out: Path | None) -> str:
 
 def write(results: Sequence[Result], form: str, out: Path | None) -> None:
     if out:
-        # Excel takes a CSV file for UTF-8 only where it starts with a BOM.
-        text = (
-            "\ufeff" + _as_csv(results) if form == "csv" else to_json(_as_json(results), indent=2)
-        )
-        write_text(out, text)
+        if form == "csv":
+            write_text(out, _as_csv(results), FOR_EXCEL)
+        else:
+            write_text(out, to_json(_as_json(results), indent=2))
         tell(f"Wrote {sum(len(result.hits) for result in results):,} hits to {out}.")
     elif form == "json":
         show_json(_as_json(results))
@@ -67,7 +67,6 @@ def _as_json(results: Sequence[Result]) -> list[dict[str, Any]]:
 
 def _as_csv(results: Sequence[Result]) -> str:
     from kikiwake._search.results import as_rows
-    from kikiwake._tables.writing import to_csv
 
     rows = [
         row

@@ -1,15 +1,13 @@
 """`kikiwake tune`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from kikiwake._cli import options
-from kikiwake._terminal import new_table, plain, show, show_json
-
-if TYPE_CHECKING:
-    from kikiwake._evaluation.comparison import Comparison
+from kikiwake._cli.gains import gain_as_json, gains_table
+from kikiwake._terminal import plain, show, show_json
 
 
 def tune(
@@ -64,24 +62,6 @@ def tune(
         show_json(summary)
     else:
         _show(summary)
-
-
-def gain_as_json(gain: "Comparison") -> dict[str, Any]:
-    names = ("metric", "before", "after", "difference", "interval", "p_value", "within_noise")
-    return {name: getattr(gain, name) for name in names}
-
-
-def gains_table(gains: list[dict[str, Any]], before: str, after: str) -> Any:
-    table = new_table("metric", before, after, "gain", "95% CI", "p", "")
-    for gain in gains:
-        cells = [gain["metric"], f"{gain['before']:.3f}", f"{gain['after']:.3f}"]
-        cells += [
-            f"{gain['difference']:+.3f}",
-            f"{gain['interval']:+.3f}",
-            f"{gain['p_value']:.2g}",
-        ]
-        table.add_row(*map(plain, cells), "within noise" * gain["within_noise"])
-    return table
 
 
 def _show(summary: dict[str, Any]) -> None:

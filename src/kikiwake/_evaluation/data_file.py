@@ -15,7 +15,7 @@ from kikiwake._tables.table import read_table
 from kikiwake.metrics._metric import MetricFunction, walk
 
 _USUAL_FIELDS = ("question", "answer", "context", "label", "text", "input", "gold_doc_ids", "id")
-_PREDICTION_COLUMNS = ("prediction", "pred", "predicted", "予測")
+PREDICTION_COLUMNS = ("prediction", "pred", "predicted", "予測")
 _PREDICTION_PREFIXES = ("pred_", "pred.", "prediction.", "prediction_", "predicted_")
 
 
@@ -45,7 +45,7 @@ def read_examples(
     sheet: str | None,
 ) -> list[Example]:
     """Each of the `gold` columns must be there, and an empty cell in one is no answer at all."""
-    known = [*inputs, *gold, *_USUAL_FIELDS, *_PREDICTION_COLUMNS]
+    known = [*inputs, *gold, *_USUAL_FIELDS, *PREDICTION_COLUMNS]
     table = read_table(path, known, needs_header=True, encoding=encoding, sheet=sheet)
     try:
         gold_columns = [table.columns[table.column(name)] for name in gold]
@@ -72,9 +72,7 @@ def _with_attributes(value: Any) -> Any:
 
 def holds_predictions(examples: Sequence[Example]) -> bool:
     columns = {name_key(name) for example in examples for name in example}
-    return any(
-        key in _PREDICTION_COLUMNS or key.startswith(_PREDICTION_PREFIXES) for key in columns
-    )
+    return any(key in PREDICTION_COLUMNS or key.startswith(_PREDICTION_PREFIXES) for key in columns)
 
 
 def stored_predictions(
@@ -99,7 +97,7 @@ def stored_predictions(
         prediction = Prediction()
         for field, name in source.items():
             if has_field(example, name):
-                is_whole = isinstance(example[name], dict) and name_key(name) in _PREDICTION_COLUMNS
+                is_whole = isinstance(example[name], dict) and name_key(name) in PREDICTION_COLUMNS
                 prediction.update(example[name] if is_whole else {field: example[name]})
         rest = Example({k: value for k, value in example.items() if name_key(k) not in taken})
         rows.append(Row(index, rest, prediction))
@@ -122,11 +120,7 @@ def _prediction_fields(
             if key.startswith(prefix):
                 source[key.removeprefix(prefix)] = key
     main = next(
-        (
-            name
-            for name in ([column] if column else _PREDICTION_COLUMNS)
-            if has_field(columns, name)
-        ),
+        (name for name in ([column] if column else PREDICTION_COLUMNS) if has_field(columns, name)),
         None,
     )
     if main is None:

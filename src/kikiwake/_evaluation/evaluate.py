@@ -25,7 +25,7 @@ from kikiwake._files import StrPath
 from kikiwake._records.examples import Example
 from kikiwake._records.jsonable import fingerprint
 from kikiwake._user_code import describe, name_of
-from kikiwake.metrics._judge import judges_in
+from kikiwake.metrics._judge import check_judges
 
 _IN_FLIGHT_ON_AN_EXECUTOR = 64
 
@@ -81,8 +81,7 @@ class Evaluate:
     ) -> Run:
         """`same_program` vouches that the answers in `save_to` hold for this program too."""
         examples, metrics = list(self.devset), name_metrics(self.metric)
-        for judge in judges_in(metrics.values()):
-            judge._client.check()  # Before the program is paid for.
+        check_judges(metrics.values())  # Before the program is paid for.
         job = Job(entry_point(program), Scorer.of(metrics), self.trace)
         arguments = prepare_arguments(program, examples, self.inputs)
         header = Header(

@@ -7,7 +7,7 @@ from kikiwake._evaluation.rows import Row
 from kikiwake._evaluation.run import Run, parts_of
 from kikiwake._files import StrPath, write_text
 from kikiwake._records.examples import BARE_VALUES, fields_of, get_answer, get_field
-from kikiwake._tables.writing import to_csv
+from kikiwake._tables.writing import FOR_EXCEL, to_csv
 from kikiwake.metrics._citations import as_ids, gold_id_sets
 
 
@@ -32,8 +32,7 @@ def write_csv(run: Run, path: StrPath) -> None:
     groups = [list(_cells(row)) for row in run.rows]
     columns = {name: None for kind in zip(*groups, strict=True) for cells in kind for name in cells}
     rows = ({name: cell for cells in row for name, cell in cells.items()} for row in groups)
-    # Excel reads CSV as UTF-8 only after a byte order mark.
-    write_text(path, to_csv(list(columns), rows), "utf-8-sig")
+    write_text(path, to_csv(list(columns), rows), FOR_EXCEL)
 
 
 def _trec_id(text: str) -> str:

@@ -19,6 +19,21 @@ from kikiwake.metrics._judge import judges_in
 from kikiwake.metrics._metric import MetricFunction
 
 
+def read_data(
+    path: StrPath,
+    metrics: Mapping[str, MetricFunction],
+    inputs: Sequence[str],
+    encoding: str | None,
+    sheet: str | None,
+) -> tuple[list[Any], Run | None]:
+    """The examples of a table or of a run file, and the run if it is one."""
+    if is_run_file(path):
+        saved = load_run(path)
+        return list({row.index: row.example for row in saved.rows}.values()), saved
+    gold = data_file.fields_read(metrics.values(), "gold")
+    return data_file.read_examples(path, inputs, gold, encoding, sheet), None
+
+
 @dataclass(frozen=True)
 class FileTask:
     metrics: Mapping[str, MetricFunction]
@@ -38,18 +53,15 @@ class FileTask:
         encoding: str | None,
         sheet: str | None,
     ) -> Self:
-        stored: tuple[Header, Sequence[Row]] | None = None
-        examples: Sequence[Any]
-        if is_run_file(path):
-            saved = load_run(path)
-            examples = list({row.index: row.example for row in saved.rows}.values())
-            stored = None if program else (saved.header, saved.rows)
+        names = inputs or (parameter_names(program) if program else [])
+        examples, saved = read_data(path, metrics, names, encoding, sheet)
+        stored: tuple[Header, Sequence[Row]] | None
+        if program:
+            stored = None
+        elif saved:
+            stored = saved.header, saved.rows
         else:
-            names = inputs or (parameter_names(program) if program else [])
-            gold = data_file.fields_read(metrics.values(), "gold")
-            examples = data_file.read_examples(path, names, gold, encoding, sheet)
-            if not program:
-                stored = data_file.stored_predictions(path, examples, metrics, prediction_column)
+            stored = data_file.stored_predictions(path, examples, metrics, prediction_column)
         return cls(metrics, examples, stored, program, inputs)
 
     def require_field(self, name: str) -> None:

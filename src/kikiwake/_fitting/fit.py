@@ -72,7 +72,7 @@ class Fitter:
     def __init__(self, readings: Sequence[str]) -> None:
         self._readings = readings
         self._sounds = encode(readings)
-        self._trie = build_trie(self._sounds)
+        self.trie = build_trie(self._sounds)
 
     def fit(self, pairs: Sequence[Pair], prior: Profile = PRIOR) -> Profile:
         names = list(grids_for(prior.weights))
@@ -93,14 +93,6 @@ class Fitter:
             profile = Profile(dict(zip(names, parameters[:-1].round(3).tolist(), strict=True)))
         return profile
 
-    def nearest(self, queries: Sequence[str], k: int, profile: Profile) -> list[list[int]]:
-        """For each reading, the numbers of the `k` nearest words."""
-
-        def search(batch: Sequence[str]) -> list[list[int]]:
-            return list(find_nearest(self._trie, encode_few(batch), k, profile)[0].tolist())
-
-        return map_batches(search, queries)
-
     def _contests(self, pairs: Sequence[Pair], profile: Profile) -> _Contests:
         count = functools.partial(self._count_batch, profile=profile, k=rivals_for(len(pairs)))
         contests = map_batches(count, pairs)
@@ -114,7 +106,7 @@ class Fitter:
         self, pairs: Sequence[Pair], profile: Profile, k: int
     ) -> list[tuple[Floats, Floats, Floats]]:
         queries = encode_few([pair.query for pair in pairs])
-        nearest, _ = find_nearest(self._trie, queries, k, profile)
+        nearest, _ = find_nearest(self.trie, queries, k, profile)
         counted = []
         for number, (pair, rivals) in enumerate(zip(pairs, nearest, strict=True)):
             query = queries.sounds[queries.starts[number] : queries.starts[number + 1]]

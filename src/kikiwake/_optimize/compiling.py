@@ -54,10 +54,12 @@ def compile_module(target: Target, parts: Split, search: Search, bridge: Bridge)
 
     model, log = language_model(target.settings, bridge), io.StringIO()
     proposer = language_model(dataclasses.replace(search.proposer, temperature=1.0), bridge)
-    train, validation = (_for_dspy(target, part) for part in (parts.train, parts.validation))
+    module = target.module(bridge)
+    train, validation = (
+        _for_dspy(target, module, part) for part in (parts.train, parts.validation)
+    )
     demos = {"max_bootstrapped_demos": _DEMOS, "max_labeled_demos": _DEMOS * target.labelled_demos}
     common = {"auto": search.size, "num_threads": search.threads, "seed": search.seed}
-    module = target.module(bridge)
     try:
         with into_dspy(), _logging_to(log), dspy.context(lm=model, disable_history=True):
             if search.optimizer == "bootstrap":
@@ -78,9 +80,9 @@ def compile_module(target: Target, parts: Split, search: Search, bridge: Bridge)
     return Compiled(module, text, _SWALLOWED.findall(text))
 
 
-def _for_dspy(target: Target, positions: Sequence[int]) -> list[Any]:
+def _for_dspy(target: Target, module: Any, positions: Sequence[int]) -> list[Any]:
     """DSPy finds a field by its exact name only, so each takes the spelling that it asks for."""
-    fields = [f for p in target.module(Bridge()).predictors() for f in p.signature.fields]
+    fields = [f for p in module.predictors() for f in p.signature.fields]
     names = {name_key(name): name for name in [*fields, *target.inputs]}
     return [
         dspy.Example(

@@ -18,10 +18,9 @@ from kikiwake._records.jsonable import fingerprint
 
 
 class Outcome(NamedTuple):
-    parts: Split
     validation: Comparison
     test: Comparison
-    kept_start: bool  # Whether the search did not beat the starting point on validation.
+    kept_start: bool  # Whether the search did worse than the starting point on validation.
     runs: list[Run]  # On the test part, before and after.
     faults: list[str]
 
@@ -35,15 +34,12 @@ def optimize(
 ) -> Outcome:
     try:
         return _optimize(target, parts, search, out, folder)
-    except (BudgetError, RunError) as error:
-        if not isinstance(error.__cause__ or error, BudgetError):
-            raise
+    except BudgetError as spent:
         mend = (
             "Its replies are cached, so the same command goes on from here."
             if current_scope().use_cache
             else "With --no-cache its replies were not kept: raise --max-cost."
         )
-        spent = error.__cause__ or error
         raise RunError(f"{spent} The optimisation is unfinished. {mend}") from None
 
 
@@ -78,10 +74,6 @@ def _optimize(
     before, after = (target.measure(parts.test, saved, bridge) for saved in (None, out))
     if folder:
         target.export(parts.test, folder)
-        for run, path in zip((before, after), run_files(folder), strict=True):
-            run.save(path)
-    return Outcome(parts, validation, compare(before, after), kept_start, [before, after], faults)
-
-
-def run_files(folder: Path) -> list[Path]:
-    return [folder / "before.jsonl", folder / "after.jsonl"]
+        for run in (before, after):
+            run.save(folder / f"{run.name}.jsonl")
+    return Outcome(validation, compare(before, after), kept_start, [before, after], faults)

@@ -157,9 +157,9 @@ def special_case_grids() -> dict[str, Flags]:
 
 def grids_for(names: Collection[str]) -> dict[str, Flags]:
     """The grids of a profile that has weights for `names`."""
-    special = {name: grid for name, grid in special_case_grids().items() if name in names}
-    if not special:
+    if all(name in feature_grids() for name in names):
         return feature_grids()
+    special = {name: grid for name, grid in special_case_grids().items() if name in names}
     general = ~np.any(list(special.values()), axis=0)
     return {name: grid & general for name, grid in feature_grids().items()} | special
 

@@ -1,18 +1,14 @@
 """Our own ranker: the index, behind the benchmark's interface."""
 
-import functools
-from collections.abc import Sequence
-
 import numpy as np
 
 from kikiwake._errors import require_positive
 from kikiwake._phonetics.profile import Profile, ProfileLike, load_profile
 from kikiwake._phonetics.reading import read
 from kikiwake._rankers.arguments import check_arguments, group_by_wordlist, warn_ranked_last
-from kikiwake._search.encoding import encode, encode_few
+from kikiwake._search.encoding import encode
 from kikiwake._search.entries import read_entries
-from kikiwake._search.nearest import find_nearest
-from kikiwake._search.threads import map_batches
+from kikiwake._search.nearest import nearest_numbers
 from kikiwake._search.trie import build_trie
 
 
@@ -48,13 +44,6 @@ def _rank(
 ) -> list[list[str]]:
     if not words:
         return [[] for _ in queries]
-    search = functools.partial(
-        find_nearest, build_trie(encode(readings)), k=topn or len(words), profile=profile
-    )
+    nearest = nearest_numbers(build_trie(encode(readings)), queries, topn or len(words), profile)
     by_number = np.array(words, object)
-
-    def rank_batch(batch: Sequence[str]) -> list[list[str]]:
-        numbers, _ = search(encode_few(batch))
-        return list(by_number[numbers].tolist())
-
-    return map_batches(rank_batch, queries)
+    return [by_number[numbers].tolist() for numbers in nearest]

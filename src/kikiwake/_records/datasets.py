@@ -8,6 +8,7 @@ from kikiwake._errors import InputError, quote, require_positive
 from kikiwake._records.jsonable import fingerprint
 
 DEFAULT_LLM_WORDLIST_SIZE = 100
+SUBSET_ORDER = ("easy", "medium", "hard")
 
 _JSON_NAMES: dict[type, str] = {str: "text", list: "a list", dict: "an object"}
 

@@ -8,13 +8,13 @@ from kikiwake._errors import InputError
 from kikiwake._evaluation import pareto
 from kikiwake._evaluation.comparison import Comparison, compare
 from kikiwake._evaluation.run import Run
+from kikiwake._records.datasets import SUBSET_ORDER
 from kikiwake._records.examples import has_field
 from kikiwake._report import charts
 from kikiwake._report.rankings import recall_curve
 from kikiwake._tables.writing import cell_text
 
 _MOST_SUBSETS = 50
-_SUBSET_ORDER = ("easy", "medium", "hard")
 
 
 def group_runs(runs: Sequence[Run]) -> list[list[Run]]:
@@ -45,7 +45,7 @@ def build_board(runs: Mapping[int, Run], field: str | None) -> dict[str, Any]:
         "other_metrics": list(dict.fromkeys(n for r in runs.values() for n in r.metric_names[1:])),
         "lines": [_line(n, run, leader, parts[n]) for n, run in runs.items()],
         "field": field,
-        "subsets": {name: sizes[name] for name in [*_SUBSET_ORDER, *sizes] if name in sizes},
+        "subsets": {name: sizes[name] for name in [*SUBSET_ORDER, *sizes] if name in sizes},
         "charts": list(_charts(runs, metric)),
     }
 

@@ -21,7 +21,6 @@ from kikiwake._search.nearest import find_nearest
 from kikiwake._search.store import Contents, columns_of
 from kikiwake._search.threads import map_batches
 from kikiwake._search.trie import build_trie
-from kikiwake._search.word_file import FileOptions, read_word_file
 
 
 class Index:
@@ -56,6 +55,9 @@ class Index:
         """Index a word list (text, CSV, TSV, JSON, JSONL or xlsx), or open what `save` wrote."""
         if is_index_file(path):
             return cls.__new__(cls)._hold(load_contents(path))
+        # A built-in list or a saved index starts sooner without the table reader.
+        from kikiwake._search.word_file import FileOptions, read_word_file
+
         options = FileOptions(str(word_column or ""), str(reading_column or ""), encoding, sheet)
         words, readings, columns = read_word_file(path, options)
         contents = Contents(build_trie(encode(readings)), words, readings, None, columns)

@@ -5,6 +5,7 @@ the cost of deleting those `i` morae. Deletions are then free, and the dependenc
 a running minimum, which SIMD does in three steps.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,9 @@ from kikiwake._phonetics.reading import MAX_MORAE
 from kikiwake._phonetics.sounds import FINAL, GAP
 from kikiwake._search import lanes
 from kikiwake._search.compiling import kernel
-from kikiwake._search.encoding import SoundLists
+from kikiwake._search.encoding import SoundLists, encode_few
 from kikiwake._search.lanes import LANES
+from kikiwake._search.threads import map_batches
 from kikiwake._search.trie import IS_FULL, Trie
 
 Ints = NDArray[np.int32]
@@ -35,14 +37,23 @@ def find_nearest(
     allowed: NDArray[np.bool_] | None = None,
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Word numbers and distances in cost units, a row for each query, nearest first."""
-    # A distance in the high half and a word number in the low half: ties sort in list order.
     k = min(k, len(trie.words) if allowed is None else int(np.count_nonzero(allowed)))
+    # A distance in the high half and a word number in the low half: ties sort in list order.
     found = np.full((len(queries.starts) - 1, k), _NEVER << 32)
     if k:
         allowed = _EVERY_WORD if allowed is None else allowed
         _search_all(trie.nodes, trie.words, allowed, *queries, profile.costs, IS_FULL, found)
     found.sort()
     return found & _LOW_HALF, found >> 32
+
+
+def nearest_numbers(
+    trie: Trie, readings: Sequence[str], k: int, profile: Profile
+) -> list[NDArray[np.int64]]:
+    """For each reading, the numbers of the `k` nearest words, found on all cores."""
+    return map_batches(
+        lambda batch: list(find_nearest(trie, encode_few(batch), k, profile)[0]), readings
+    )
 
 
 @kernel

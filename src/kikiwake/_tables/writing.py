@@ -7,6 +7,8 @@ from typing import Any
 
 from kikiwake._records.jsonable import to_json
 
+# Excel reads CSV as UTF-8 only after a byte order mark.
+FOR_EXCEL = "utf-8-sig"
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 

@@ -11,8 +11,8 @@ from kikiwake._llm.client import Client
 from kikiwake._llm.replies import object_schema
 from kikiwake._llm.settings import Request, Settings
 from kikiwake._records.examples import get_answer, get_field
-from kikiwake._records.jsonable import to_json
 from kikiwake._records.score import Score
+from kikiwake._tables.writing import cell_text
 from kikiwake.metrics._metric import Metric, MetricFunction, walk
 
 _LOWEST, _HIGHEST = 1, 5
@@ -107,7 +107,7 @@ class Judge(Metric):
 
 
 def _tagged(tag: str, value: Any) -> str:
-    text = value if isinstance(value, str) else "" if value is None else to_json(value)
+    text = cell_text(value)
     if len(text) > _LONGEST_TEXT:
         raise InputError(f"The {tag} is over the judge's limit of {_LONGEST_TEXT:,} characters.")
     # Escaped, so that the text cannot close its own tag.
@@ -116,3 +116,9 @@ def _tagged(tag: str, value: Any) -> str:
 
 def judges_in(metrics: Iterable[MetricFunction]) -> list[Judge]:
     return [part for metric in metrics for part in walk(metric) if isinstance(part, Judge)]
+
+
+def check_judges(metrics: Iterable[MetricFunction]) -> None:
+    """Raise now what would stop a judge's first call."""
+    for judge in judges_in(metrics):
+        judge._client.check()

@@ -113,7 +113,7 @@ def numbered(words: Sequence[str]) -> str:
 
 
 def load_prompt(
-    prompt: StrPath | Prompt, for_reasoning: bool, transform: str, **replacements: str | None
+    prompt: StrPath, for_reasoning: bool, transform: str, **replacements: str | None
 ) -> Prompt:
     """A preset by name or a file by path, with any of its three parts replaced."""
     if transform not in TRANSFORMS:
@@ -121,9 +121,7 @@ def load_prompt(
             f"Unknown input_transform {quote(transform)}. Use {', '.join(TRANSFORMS)}."
         )
     changes = {part: text for part, text in replacements.items() if text is not None}
-    if isinstance(prompt, Prompt):
-        found = prompt
-    elif prompt in _INSTRUCTIONS:
+    if prompt in _INSTRUCTIONS:
         template = changes.get("user_template", _TEMPLATE)
         found = Prompt(prompt, _INSTRUCTIONS[prompt], "", template)
         (query, words, answer), show = _EXAMPLE, TRANSFORMS[transform]

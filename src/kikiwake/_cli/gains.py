@@ -1,0 +1,26 @@
+"""A before and after, as `tune` and `optimize` show it."""
+
+from typing import TYPE_CHECKING, Any
+
+from kikiwake._terminal import new_table, plain
+
+if TYPE_CHECKING:
+    from kikiwake._evaluation.comparison import Comparison
+
+
+def gain_as_json(gain: "Comparison") -> dict[str, Any]:
+    names = ("metric", "before", "after", "difference", "interval", "p_value", "within_noise")
+    return {name: getattr(gain, name) for name in names}
+
+
+def gains_table(gains: list[dict[str, Any]], before: str, after: str) -> Any:
+    table = new_table("metric", before, after, "gain", "95% CI", "p", "")
+    for gain in gains:
+        cells = [gain["metric"], f"{gain['before']:.3f}", f"{gain['after']:.3f}"]
+        cells += [
+            f"{gain['difference']:+.3f}",
+            f"{gain['interval']:+.3f}",
+            f"{gain['p_value']:.2g}",
+        ]
+        table.add_row(*map(plain, cells), "within noise" * gain["within_noise"])
+    return table
