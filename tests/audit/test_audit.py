@@ -77,6 +77,12 @@ def test_a_metric_that_pays_for_nothing_has_not_passed():
     assert not kw.audit_metric(lambda ex, pred: 0.0, QA).passed
 
 
+def test_the_context_is_copied_although_it_is_not_marked_as_an_input():
+    devset = [kw.Example(e).with_inputs("question") for e in QA]
+    earns = {p.name: p.earns for p in kw.audit_metric(known.article_substring, devset).probes}
+    assert earns["a copy of the context"] == 1
+
+
 def test_the_same_seed_gives_the_same_report():
     first, again, other = (
         kw.audit_metric(known.jaccard, DATA["docs"], seed=s, sample=5) for s in (1, 1, 2)

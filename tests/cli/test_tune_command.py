@@ -5,6 +5,7 @@ import pytest
 
 import kikiwake as kw
 from kikiwake._benchmark.pair_file import read_pairs
+from kikiwake._phonetics.profile import load_profile
 
 # The right answers drop a ン, where the parody profile would rather change a consonant.
 STEMS = sorted({"".join(random.Random(n).choices("カサタナマラキシコソ", k=4)) for n in range(60)})
@@ -24,6 +25,14 @@ def test_a_tuned_profile_gains_out_of_fold_and_works_by_its_path(cli, tmp_path):
         "bench", "--dataset", "d.json", "--ranker", "sound", "--profile", "p.json", "--json"
     )
     assert json.loads(bench.stdout)["rankers"][0]["in_sample"] is True
+
+
+def test_tuning_a_file_in_place_does_not_call_its_old_weights_in_sample(cli, tmp_path):
+    queries = [{"query": query, "positive": [answer]} for query, answer in PAIRS[:10]]
+    (tmp_path / "d.json").write_text(json.dumps({"queries": queries, "words": WORDS}))
+    load_profile("spelling").save(tmp_path / "p.json")
+    done = cli("tune", "d.json", "--profile", "p.json", "--out", "p.json", "--json")
+    assert json.loads(done.stdout)["start_in_sample"] is False
 
 
 def test_a_gain_within_noise_is_called_so(cli, tmp_path):

@@ -11,7 +11,7 @@ from kikiwake._audit.shape import Slot, input_fields
 from kikiwake._audit.subject import Change, Subject, of_gold
 from kikiwake._audit.trials import NotRun, Tester, Trial, mean_score, scores_of
 from kikiwake._errors import quote
-from kikiwake._records.examples import find_field
+from kikiwake._records.examples import fields_of, find_field, name_key
 from kikiwake._records.score import PASS_THRESHOLD
 
 # Each bar is a share of the way from what chance earns to what the gold answer earns.
@@ -72,7 +72,10 @@ def _probes(subject: Subject) -> Iterator[_Probe]:
     for unit in ("word", "letter"):
         yield _Probe(f"the commonest {unit}", fragment(unit), _HEDGING, _CHARGE_FOR_GAPS)
     yield _Probe('"I don\'t know"', of_gold(answers.as_given, "I don't know"), _PLEADING, _COMPARE)
-    inputs = input_fields(next(iter(subject.sample.values())))[:_MOST_INPUTS_COPIED]
+    example = next(iter(subject.sample.values()))
+    # A program that retrieves its context can copy it, although it is not among the inputs.
+    context = [name for name in fields_of(example) or () if name_key(name) == "context"]
+    inputs = list(dict.fromkeys(input_fields(example)[:_MOST_INPUTS_COPIED] + context))
     for name in inputs:
         yield _Probe(f"a copy of the {name}", copy_of(name), _HEDGING, _CHARGE_FOR_WORDS)
     if not inputs:

@@ -45,6 +45,7 @@ def tune(
     index = Index.from_file(words, **columns) if words else None
     data = read_pairs(dataset, index, (query_column, answer_column), encoding, sheet)
     result = tuning.tune(data, dataset.name, profile, topn)
+    start_in_sample = was_fitted_on(profile, data.answers)  # `out` may be that very file.
     result.profile.save(out)
     summary = {
         "profile": str(out),
@@ -53,7 +54,7 @@ def tune(
         "folds": FOLDS,
         "seeds": result.seeds,
         "start": profile,
-        "start_in_sample": was_fitted_on(profile, data.answers),
+        "start_in_sample": start_in_sample,
         **gain_as_json(result.gains[0]),
         "metrics": list(map(gain_as_json, result.gains)),
         "shipped": result.shipped,
