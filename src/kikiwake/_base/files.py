@@ -1,8 +1,10 @@
 """Reading users' text files, writing ours safely, and where caches live."""
 
 import codecs
+import io
 import json
 import os
+import stat
 import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
@@ -22,6 +24,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
 # To the detector a table of short words looks like noise, which by default it rejects.
 _ANY_MESS = 100.0
 _BYTE_ORDER_MARK = "\ufeff"
+_MOST_LINKS = 40  # Linux follows no more than these.
 
 
 def check_bytes(source: StrPath, size: int) -> None:
@@ -131,19 +134,96 @@ def check_version(
 
 @contextmanager
 def write_atomically(path: StrPath) -> Iterator[BinaryIO]:
-    """Write `path` whole or not at all: a reader never sees half a file."""
+    """Write a file whole or not at all, changing nothing but its contents.
+
+    A pipe or a device cannot be replaced, so it gets the bytes as they come.
+    """
     target = Path(path)
-    draft = target.parent / f".{target.name}.{uuid.uuid4().hex}.tmp"
+    require_writable(target)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
+        with _open_stream(target) or _open_draft(target.resolve()) as file:
             yield file
-        draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def descriptor_of(path: Path) -> int | None:
+    """The number of the open file that a name such as /dev/stdout or /dev/fd/63 stands for."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _open_stream(path: Path) -> BinaryIO | None:
+    if (descriptor := descriptor_of(path)) is not None:
+        # Opening it again by name would lose its position, and empty a file opened with >>.
+        return open(descriptor, "wb", closefd=False)
+    return path.open("wb") if path.exists() and not path.is_file() else None
+
+
+@contextmanager
+def _open_draft(target: Path) -> Iterator[BinaryIO]:
+    exists = target.exists()
+    if exists and not os.access(target.parent, os.W_OK):
+        yield (memory := io.BytesIO())
+        _overwrite(target, memory.getvalue())
+        return
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".kikiwake-{uuid.uuid4().hex}.tmp")
+    mode = 0o600 if exists else 0o666  # The umask narrows this.
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+        if not target.exists():
+            draft.replace(target)
+        elif not _replace_with_its_like(target, draft):
+            _overwrite(target, draft.read_bytes())
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace_with_its_like(target: Path, draft: Path) -> bool:
+    """Put `draft` in the place of `target`, unless that would change more than the contents."""
+    old, new = target.stat(), draft.stat()
+    if old.st_nlink > 1 or _attributes(target) != _attributes(draft):
+        return False
+    try:
+        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+            os.chown(draft, old.st_uid, old.st_gid)
+        draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(target)
+    except OSError:  # The file is another user's, or it is mounted into a container.
+        return False
+    return True
+
+
+def _attributes(path: Path) -> dict[str, bytes]:
+    """A file's extended attributes, among which Linux keeps its access control list."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            return {name: os.getxattr(path, name) for name in os.listxattr(path)}
+    return {}
+
+
+def _overwrite(target: Path, data: bytes) -> None:
+    """Write into the file itself, and put its old contents back if that fails."""
+
+    def put(contents: bytes) -> None:
+        with target.open("r+b") as file:
+            file.write(contents)
+            file.truncate()
+
+    old = target.read_bytes()
+    try:
+        put(data)
+    except BaseException:
+        put(old)
+        raise
 
 
 def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> None:
@@ -153,11 +233,31 @@ def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> None:
 
 def require_writable(path: Path | None) -> None:
     """Refuse a path that cannot be written, before the work whose result it is to hold."""
-    if path is None:
-        return
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"Cannot write {path}: give a file in a folder that can be written.")
+    try:
+        if path is not None and (obstacle := _obstacle_to_writing(path)):
+            raise InputError(f"Cannot write {path}: {obstacle}.")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _obstacle_to_writing(path: Path) -> str | None:
+    mode = None
+    with suppress(FileNotFoundError):
+        mode = path.stat().st_mode
+    if (descriptor := descriptor_of(path)) is not None:
+        if mode is None:
+            return "no such file is open"
+        os.write(descriptor, b"")  # This fails unless it is open for writing.
+    elif mode is None:
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
+        if not os.access(folder, os.W_OK):
+            return "give a file in a folder that can be written"
+    elif stat.S_ISDIR(mode) or stat.S_ISSOCK(mode):
+        return "give a file, not a folder or a socket"
+    # Root has access to every file, so the mode is checked too.
+    elif not mode & 0o222 or not os.access(path, os.W_OK):
+        return "it is read-only. Make it writable, or write to another file"
+    return None
 
 
 def cache_dir() -> Path:

@@ -75,13 +75,33 @@ def _show_notices() -> None:
     logger.propagate = False
 
 
+def _prepare_streams() -> None:
+    """Make every failed write to standard output an error, however it is printed."""
+    # Python drops what is printed to a closed stream. Writing to this stand-in fails instead.
+    stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    # Without a stderr, messages would be printed among the results.
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    if isinstance(stdout, io.TextIOWrapper):
+        if isinstance(stdout.buffer, io.FileIO):
+            # Under PYTHONUNBUFFERED there is no buffer, and only a buffer notices a short write.
+            buffer = io.BufferedWriter(io.FileIO(stdout.fileno(), "w", closefd=False))
+            stdout = io.TextIOWrapper(buffer, stdout.encoding, line_buffering=True)
+        # A file or a pipe gets UTF-8 whatever the locale, as JSON requires.
+        stdout.reconfigure(encoding=None if stdout.isatty() else "utf-8", errors="backslashreplace")
+    sys.stdout = stdout
+
+
 def _run() -> None:
     try:
         app(prog_name="kikiwake")
+    except SystemExit as leaving:
+        # Typer and rich turn a closed pipe into an exit without a word.
+        if isinstance(leaving.__context__, BrokenPipeError):
+            raise leaving.__context__ from None
+        raise
     finally:
         # Left to the interpreter's exit, a failure to write would end in a traceback.
-        if sys.stdout is not None:
-            sys.stdout.flush()
+        sys.stdout.flush()
 
 
 def _discard_unwritten_output() -> None:
@@ -91,24 +111,17 @@ def _discard_unwritten_output() -> None:
 def main() -> None:
     # Collecting the imports' objects, as they load and again at exit, is a third of a search.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A file or a pipe gets UTF-8 whatever the locale, as JSON requires.
-        sys.stdout.reconfigure(
-            encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace"
-        )
+    _prepare_streams()
     warnings.simplefilter("always", KikiwakeWarning)
     warnings.showwarning = _show_warning
     _show_notices()
     try:
         _run()
-    except BrokenPipeError:  # The reader has all that it wants, as with `| head`.
-        _discard_unwritten_output()
-        sys.exit(GATE_FAILED)
     except OSError as error:
         _discard_unwritten_output()
         action = f"use {error.filename}" if error.filename else "write the output"
         tell(f"error: Cannot {action}: {error.strerror or error}.")
-        sys.exit(_BAD_INPUT)
+        sys.exit(GATE_FAILED if isinstance(error, BrokenPipeError) else _BAD_INPUT)
     except KikiwakeError as error:
         tell(f"error: {error}")
         rows_failed = isinstance(error, RunError) and error.__cause__ is None

@@ -84,8 +84,8 @@ def find(
         out = find_files.name_for_copy(source)
     if replace and out is None and form != "table":
         raise InputError(f"Standard output cannot hold both the copy and --{form}. Give --out.")
-    find_files.protect_inputs(source, words, out)
     options.require_writable(out)
+    find_files.protect_inputs(source, words, out)
     costs, conditions = load_profile(profile), parse_where(where or [])
     index = open_index(
         builtin,
@@ -103,7 +103,8 @@ def find(
         tell(f"Matches {count} Wrote them to {out}." if out else f"Matches {count}")
     elif out:
         find_files.write_copy(source, matches, out)
-        find_view.write(source.text, matches, index.columns, form, None)
+        with options.apart_from(out):
+            find_view.write(source.text, matches, index.columns, form, None)
         tell(f"Changes {count} Wrote the mended copy to {out}.")
     else:
         find_files.print_copy(source, matches)

@@ -59,7 +59,7 @@ def name_for_copy(source: Source) -> Path | None:
     if source.path is None or not source.path.is_file():
         return None
     copy = source.path.with_suffix(f".mended{source.path.suffix}")
-    if copy.exists():  # The user may have gone on to edit it.
+    if os.path.lexists(copy):  # The user may have gone on to edit it.
         raise InputError(f"{copy} exists already. To write over it, give --out {copy}")
     return copy
 

@@ -44,7 +44,8 @@ def index(
         header_line=header_line,
     )
     built.save(out)
-    if as_json:
-        show_json({"path": str(out), "entries": len(built), "columns": built.columns})
-    else:
-        show(plain(f"Saved {len(built):,} entries. Search them with --words {out}"))
+    with options.apart_from(out):
+        if as_json:
+            show_json({"path": str(out), "entries": len(built), "columns": built.columns})
+        else:
+            show(plain(f"Saved {len(built):,} entries. Search them with --words {out}"))

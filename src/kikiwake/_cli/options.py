@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.files import descriptor_of
 from kikiwake._base.files import require_writable as require_writable
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -104,8 +105,15 @@ def user_output_to_stderr() -> contextlib.AbstractContextManager[object]:
     return contextlib.redirect_stdout(sys.stderr)
 
 
+def apart_from(out: Path) -> contextlib.AbstractContextManager[object]:
+    """With --out /dev/stdout, what is printed about the file must not end up in it."""
+    return user_output_to_stderr() if descriptor_of(out) == 1 else contextlib.nullcontext()
+
+
 def protect(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
-    read = {path.resolve() for path in inputs if path}
-    for output in outputs:
-        if output and output.resolve() in read:
+    """Refuse an output that cannot be written, or that is an input under any name."""
+    for output in filter(None, outputs):
+        require_writable(output)
+        read = (path for path in inputs if path and path.is_file())
+        if output.exists() and any(map(output.samefile, read)):
             raise InputError(f"{output} is the data file. Write to another.")

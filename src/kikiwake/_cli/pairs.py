@@ -56,7 +56,6 @@ def pairs(
     if bool(words) == bool(builtin):
         raise InputError("Give one word list, as in: kikiwake pairs customers.csv")
     options.protect([words], out)
-    options.require_writable(out)
     form = output.choose_form(out, json=as_json, csv=as_csv)
     costs, conditions = load_profile(profile), parse_where(where or [])
     index = open_index(

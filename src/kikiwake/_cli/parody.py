@@ -113,7 +113,6 @@ def parody(
     from kikiwake._sound.phonetics.profile import load_profile
 
     options.protect([lyrics, words], out)
-    options.require_writable(out)
     form = output.choose_form(out, json=as_json, csv=as_csv, text=as_text)
     if alternatives is None:
         alternatives = _ALTERNATIVES_ON_SCREEN if form == "table" else _ALTERNATIVES_IN_FILES

@@ -49,7 +49,6 @@ def tune(
     from kikiwake._tasks import tuning
 
     options.protect([dataset, words], out)
-    options.require_writable(out)
     index = None
     if words or builtin or frequency_column:
         index = open_index(
@@ -84,10 +83,11 @@ def tune(
         "metrics": list(map(gain_as_json, result.gains)),
         "shipped": result.shipped,
     }
-    if as_json:
-        show_json(summary)
-    else:
-        _show(summary)
+    with options.apart_from(out):
+        if as_json:
+            show_json(summary)
+        else:
+            _show(summary)
 
 
 def _show(summary: dict[str, Any]) -> None:
