@@ -10,14 +10,14 @@ from ._base.errors import UnreadableError as UnreadableError
 from ._measure.audit.audit import audit_metric as audit_metric
 from ._measure.examples import Example as Example
 from ._measure.examples import Prediction as Prediction
-from ._measure.runs.comparison import compare as compare
 from ._measure.runs.data_file import load_examples as load_examples
 from ._measure.runs.evaluate import Evaluate as Evaluate
 from ._measure.runs.pareto import pareto_front as pareto_front
 from ._measure.runs.pareto import weighted_pick as weighted_pick
 from ._measure.runs.run import Run as Run
+from ._measure.runs.run import compare as compare
 from ._measure.runs.run import load_run as load_run
-from ._measure.runs.tracing import step as step
+from ._measure.runs.steps import step as step
 from ._measure.score import Score as Score
 from ._sound.find.results import TermMatch as TermMatch
 from ._sound.index import Index as Index

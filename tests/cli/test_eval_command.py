@@ -59,9 +59,8 @@ def test_bench_saves_run_files_and_protocols_are_never_mixed(cli, tmp_path):
     (mora,) = json.loads(cli(*common, "runs").stdout)["rankers"]
     saved = kw.load_run(tmp_path / "runs" / "mora.jsonl")
     assert list(saved.scores.values()) == [mora["recall"], mora["mrr"], mora["ndcg"]]
-    assert "other data" in cli(*common, "runs", "--protocol", "candidates").stderr
-    cli(*common, "few.jsonl", "--protocol", "candidates")
-    assert "different data" in cli("compare", "runs", "few.jsonl").stderr
+    assert "kept as runs/mora.1.jsonl" in cli(*common, "runs", "--protocol", "candidates").stderr
+    assert "different protocols" in cli("compare", "runs").stderr
 
 
 @pytest.mark.parametrize(

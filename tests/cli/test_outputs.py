@@ -117,5 +117,6 @@ def test_a_failed_write_to_standard_output_is_an_error(unbuffered):
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     lines = done.stderr.splitlines()
     statuses = ["full_file 2", "full_pipe 2", "closed_pipe 1", "closed 2"]
-    assert lines[1::2] == [status for status in statuses for _ in range(3)]
-    assert all(line.startswith("error: Cannot write the output: ") for line in lines[::2])
+    errors = [line for line in lines if line.startswith("error: Cannot write the output: ")]
+    assert [line for line in lines if line not in errors] == [s for s in statuses for _ in range(3)]
+    assert len(errors) == 9  # A reader that has closed the pipe needs no message.

@@ -142,3 +142,16 @@ def test_find_takes_row_numbers_and_either_kana(open_report, run_of):
     }.items():
         page.get_by_label("Find").fill(query)
         assert rows_shown(page) == rows, query
+
+
+def test_a_shuffled_run_pairs_and_a_higher_error_rate_is_worse(open_report, run_of):
+    devset = [{"n": n, "answer": "abcd"} for n in range(8)]
+    before = run_of(devset, lambda n: "abxx" if n == 1 else "abcd", "before", kw.metrics.cer)
+    shuffled = [{"n": 8, "answer": "abcd"}, *devset[::-1]]
+    after = run_of(shuffled, lambda n: "abcx" if n in (2, 5) else "abcd", "after", kw.metrics.cer)
+    page = open_report([before, after])
+    expect(page.locator(".metric")).to_have_text(["cer (lower is better)"])
+    expect(page.locator(".leaderboard .name").first).to_contain_text("after")
+    page.get_by_role("link", name="2 worse").first.click()
+    assert rows_shown(page) == [2, 5]
+    expect(page.locator(".card .is-worse .worse")).to_have_text(["▲ 0.250"] * 2)

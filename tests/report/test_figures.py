@@ -71,7 +71,7 @@ def test_two_metrics_that_share_a_name_warn_in_both(cli, tmp_path, open_page, ru
     for name, metric in metrics.items():
         run = run_of(devset_of("xy"), lambda n: "yes indeed", name, {"right": metric})
         run.save(tmp_path / "runs" / f"{name}.jsonl")
-    warning = "right is not the same metric in 'a' as in 'b'."
+    warning = "right gave the same prediction different scores in 'a' and 'b'"
     assert cli("report", "runs", "--out", "r.html").stderr.count(warning) == 1
     assert cli("compare", "runs", "--report", "r.html").stderr.count(warning) == 1
     page = open_page((tmp_path / "r.html").as_uri())

@@ -2,21 +2,15 @@
 
 import math
 import numbers
-import os
-import re
 import reprlib
 import warnings
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-_Error = TypeVar("_Error", bound=Exception)
+from kikiwake._base.masking import masked
 
-_SECRET_NAME = re.compile("(KEY|TOKEN|SECRET|PASSWORD)$")
-_SHORTEST_SECRET = 8
-_LOOKS_SECRET = re.compile(
-    r"\bsk-[\w*.-]{8,}|\bAIza[\w-]{20,}|(?<=[?&]key=)[^&\s'\"]+|(?<=Bearer )\S+|(?<=://)[^/\s@]+(?=@)"
-)
+_Error = TypeVar("_Error", bound=Exception)
 
 
 class KikiwakeError(Exception):
@@ -93,16 +87,9 @@ def warn(message: str) -> None:
 
 def quote(value: object) -> str:
     """A user's value as it goes into a message: escaped, and cut short."""
+    if isinstance(value, str) and len(value) > reprlib.aRepr.maxstring - 2:
+        value = masked(value)  # Once it is cut, a secret in it can no longer be recognised.
     return reprlib.repr(value)
-
-
-def without_secrets(text: str, *secrets: str | None) -> str:
-    """Providers and SDKs echo keys in their errors, and errors go into logs and run files."""
-    in_environment = (value for name, value in os.environ.items() if _SECRET_NAME.search(name))
-    for secret in (*secrets, *in_environment):
-        if secret and len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, "[hidden]")
-    return _LOOKS_SECRET.sub("[hidden]", text)
 
 
 def first_few(descriptions: Sequence[str], shown: int = 3) -> str:

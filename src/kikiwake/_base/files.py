@@ -158,11 +158,16 @@ def descriptor_of(path: Path) -> int | None:
     return None
 
 
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe, a device or an open file, which can only be written as it goes."""
+    return descriptor_of(path) is not None or (path.exists() and not path.is_file())
+
+
 def _open_stream(path: Path) -> BinaryIO | None:
     if (descriptor := descriptor_of(path)) is not None:
         # Opening it again by name would lose its position, and empty a file opened with >>.
         return open(descriptor, "wb", closefd=False)
-    return path.open("wb") if path.exists() and not path.is_file() else None
+    return path.open("wb") if is_stream(path) else None
 
 
 @contextmanager

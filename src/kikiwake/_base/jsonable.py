@@ -13,15 +13,13 @@ import uuid
 from collections.abc import Set
 from typing import Any
 
-from kikiwake._base.fields import fields_of
+from kikiwake._base.fields import fields_of, is_reasoning
 
 MAX_DEPTH = 50
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _DECLARES_FIELDS = ("keys", "_fields", "__dataclass_fields__", "__pydantic_fields_set__")
 _WRITTEN_AS_TEXT = (datetime.date, datetime.time, decimal.Decimal, uuid.UUID, os.PathLike)
 _DATA = (str, int, float, list, tuple, dict, set, type(None))
-# An example or a prediction may hold a client, whose attributes must not reach the disk.
-_SECRET = re.compile("key|token|secret|password|credential|auth|header", re.IGNORECASE)
 
 
 @functools.cache
@@ -70,7 +68,7 @@ def jsonable(value: Any, within: tuple[int, ...] = ()) -> Any:
 def _take_apart(value: Any, within: tuple[int, ...]) -> Any:
     if isinstance(value, enum.Enum):
         return jsonable(value.value, within)
-    if isinstance(value, _WRITTEN_AS_TEXT):
+    if isinstance(value, _WRITTEN_AS_TEXT) or is_reasoning(value):
         return str(value)
     if isinstance(value, Set):
         return sorted((jsonable(item, within) for item in value), key=to_json)
@@ -90,5 +88,4 @@ def _plain_attributes(attributes: Any) -> dict[str, Any]:
     return {
         name: item if isinstance(item, _DATA) else {"$repr": f"<{type(item).__qualname__}>"}
         for name, item in attributes.items()
-        if not (_SECRET.search(name) and isinstance(item, str | dict))
     }

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from kikiwake._base.errors import InputError, KikiwakeError, quote, without_secrets
+from kikiwake._base.errors import InputError, KikiwakeError, quote
+from kikiwake._base.masking import masked
 
 _OUR_FOLDER = str(Path(__file__).parents[1])
 
@@ -44,11 +45,14 @@ def import_program(reference: str) -> Callable[..., Any]:
     return program
 
 
-def describe(error: BaseException) -> str:
-    """One line in place of a traceback: the error, and where it arose unless that was here."""
+def describe(error: BaseException, beside: Any = None) -> str:
+    """One line in place of a traceback: the error, and where it arose unless that was here.
+
+    Secrets are masked, among them any that the value `beside` names.
+    """
     if isinstance(error, KikiwakeError):
-        return str(error)
-    description = without_secrets(f"{type(error).__name__}: {error}").removesuffix(": ")
+        return str(masked(str(error), beside))
+    description: str = masked(f"{type(error).__name__}: {error}", beside).removesuffix(": ")
     *_, (frame, line) = [(None, 0), *traceback.walk_tb(error.__traceback__)]
     if frame is None or frame.f_code.co_filename.startswith((_OUR_FOLDER, "<")):
         return description

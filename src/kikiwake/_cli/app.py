@@ -94,11 +94,6 @@ def _prepare_streams() -> None:
 def _run() -> None:
     try:
         app(prog_name="kikiwake")
-    except SystemExit as leaving:
-        # Typer and rich turn a closed pipe into an exit without a word.
-        if isinstance(leaving.__context__, BrokenPipeError):
-            raise leaving.__context__ from None
-        raise
     finally:
         # Left to the interpreter's exit, a failure to write would end in a traceback.
         sys.stdout.flush()
@@ -117,11 +112,14 @@ def main() -> None:
     _show_notices()
     try:
         _run()
+    except BrokenPipeError:  # The reader has all that it wants, as with `| head`.
+        _discard_unwritten_output()
+        sys.exit(GATE_FAILED)
     except OSError as error:
         _discard_unwritten_output()
         action = f"use {error.filename}" if error.filename else "write the output"
         tell(f"error: Cannot {action}: {error.strerror or error}.")
-        sys.exit(GATE_FAILED if isinstance(error, BrokenPipeError) else _BAD_INPUT)
+        sys.exit(_BAD_INPUT)
     except KikiwakeError as error:
         tell(f"error: {error}")
         rows_failed = isinstance(error, RunError) and error.__cause__ is None

@@ -8,7 +8,7 @@ from rich.table import Table
 
 from kikiwake._base.terminal import new_table, plain
 from kikiwake._cli.llm_options import dollars, usage_summary
-from kikiwake._measure.runs.comparison import compare
+from kikiwake._measure.runs.run import compare
 from kikiwake._tasks.benchmark.evaluate import recall_by_subset
 from kikiwake._tasks.benchmark.leaderboard import Leaderboard, RankerResult
 from kikiwake._tasks.datasets import SUBSET_ORDER

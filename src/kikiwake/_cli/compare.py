@@ -1,6 +1,7 @@
 """`kikiwake compare`"""
 
 import contextlib
+import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -42,7 +43,7 @@ def compare(
     report_path: report.Report = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Show what changed between saved runs over the same data.
+    """Show what changed between saved runs, on the examples that they share.
 
     It says whether the gap in score is more than noise, lists the rows that changed, and weighs
     score against cost and latency.
@@ -51,10 +52,12 @@ def compare(
     Example: kikiwake compare before.jsonl after.jsonl --report report.html
     """
     from kikiwake._measure.runs.comparison import compare_all
+    from kikiwake._measure.runs.rows import masked_rows
     from kikiwake._measure.runs.run import load_runs
 
     report.check_report_path(report_path)
-    runs = load_runs(paths)
+    # An older file may hold secrets.
+    runs = [dataclasses.replace(run, rows=masked_rows(run.rows)) for run in load_runs(paths)]
     comparisons, choice = compare_all(runs, metric), _choose(runs, metric, weights)
     if as_json:
         show_json(
@@ -112,7 +115,8 @@ def _render_choice(choice: dict[str, Any]) -> Iterator["RenderableType"]:
 
 def _render(comparisons: list["Comparison"], rows: int) -> Iterator["RenderableType"]:
     first = comparisons[0]
-    yield plain(f"{first.metric}, against {first.baseline}", "bold")
+    direction = " (lower is better)" if first.lower_is_better else ""
+    yield plain(f"{first.metric}{direction}, against {first.baseline}", "bold")
     p_value = "p (Holm)" if len(comparisons) > 1 else "p"
     table = new_table("run", "score", "difference", "95% CI", p_value, "paired", "left out", "")
     for c in comparisons:
@@ -136,6 +140,7 @@ def _render_changes(comparison: "Comparison", rows: int) -> Iterator["Renderable
 
     changed, worse = comparison.changed, count_worse(comparison)
     yield plain(f"{comparison.candidate}: {len(changed) - worse:,} better, {worse:,} worse", "bold")
+    yield plain(f"{comparison.sensitivity.capitalize()}.")
     if not changed or not rows:
         return
     table = new_table("row", "before", "after", "example", right=("row",))

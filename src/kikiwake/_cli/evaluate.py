@@ -55,20 +55,34 @@ def evaluate(
     save: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Save the run to this file. If the file exists, resume from it."
+            metavar="FILE",
+            help="Save the run to this file. An earlier run in it is kept beside it.",
         ),
     ] = None,
     same_program: Annotated[
-        bool, typer.Option("--same-program", help="Resume although the program has changed.")
+        bool,
+        typer.Option(
+            "--same-program", help="Reuse the answers in the --save file, which still hold."
+        ),
     ] = False,
     by: Annotated[
         str | None, typer.Option(metavar="FIELD", help="Give a score for each value of this field.")
+    ] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FIELD", help="In intervals, count the examples that share this field as one."
+        ),
     ] = None,
     rows: Annotated[
         int, typer.Option("--show", min=0, metavar="N", help="Print this many rows.")
     ] = 0,
     fail_under: Annotated[
         float | None, typer.Option(metavar="SCORE", help="Exit with 1 if the score is under this.")
+    ] = None,
+    fail_over: Annotated[
+        float | None,
+        typer.Option(metavar="SCORE", help="The same for a metric in which lower is better."),
     ] = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the rows to a CSV file.")
@@ -105,7 +119,8 @@ def evaluate(
     from kikiwake._measure.runs.file_task import FileTask
     from kikiwake._measure.runs.run_file import is_run_file
 
-    options.protect([data], save, csv)
+    trec_files = [Path(f"{trec}.run"), Path(f"{trec}.qrels")] if trec else []
+    options.protect([data], save, csv, *trec_files)
     if csv and is_run_file(csv):
         raise InputError(f"{csv} is a run file. Export to another.")
     judge = llm.judge_settings(
@@ -135,6 +150,7 @@ def evaluate(
             common: dict[str, Any] = {
                 "save_to": save,
                 "max_errors": max_errors,
+                "cluster": cluster,
                 "display_progress": sys.stderr.isatty(),
             }
             # A metric may be named as it was given to --metric, or by its label in the run.
@@ -150,15 +166,18 @@ def evaluate(
     if csv:
         run.to_csv(csv)
     if trec:
-        run.to_trec(f"{trec}.run", f"{trec}.qrels")
-    if not _passes(run, fail_under):
+        run.to_trec(*trec_files)
+    if not _passes(run, fail_under, fail_over):
         raise typer.Exit(options.GATE_FAILED)
 
 
-def _passes(run: "Run", fail_under: float | None) -> bool:
-    # Written so that a NaN threshold fails, and a score a rounding error short passes.
-    if fail_under is not None and not run.score >= fail_under - 1e-9:
-        tell(f"The score {run.score:.4f} is under {fail_under}.")
+def _passes(run: "Run", fail_under: float | None, fail_over: float | None) -> bool:
+    from kikiwake._measure.runs.requiring import check_limits, past_the_limit
+
+    metric, limit = run.metric_names[0], fail_over if fail_under is None else fail_under
+    check_limits(run, metric, fail_under, fail_over)
+    if limit is not None and (verdict := next(past_the_limit(run, metric, limit), None)):
+        tell(verdict)
         return False
     return not run.failures and not run.missing
 
@@ -168,7 +187,7 @@ def _print(run: "Run", by: str | None, rows: int, as_json: bool) -> None:
 
     groups = run.by(by) if by else {}
     if as_json:
-        named = zip(display.group_names(groups, str), groups.values(), strict=True)
+        named = zip(display.group_names(by or "", groups, str), groups.values(), strict=True)
         show_json(summarise(run) | {"by": {name: summarise(part) for name, part in named}})
         return
     if rows:
@@ -191,6 +210,13 @@ def summarise(run: "Run") -> dict[str, Any]:
         "latency": run.latency,
         "usage": llm.usage_summary(run.usage),
         "missing": run.missing,
+        "reused": run.reused,
+        "not_applicable": run.not_applicable,
+        "lower_is_better": [
+            name
+            for name, score in run.scores.items()
+            if score is not None and run.sample(name).lower_is_better
+        ],
         "failures": [
             {"row": row.index, "repeat": row.repeat, "scored": not row.unscored, "cause": row.cause}
             for row in run.failures

@@ -28,9 +28,7 @@ def search(
     ] = None,
     k: Annotated[
         int,
-        typer.Option(
-            "-k", "--topn", min=1, metavar="N", help="How many hits to give for each query."
-        ),
+        typer.Option("-k", min=1, metavar="N", help="How many hits to give for each query."),
     ] = 10,
     every_hit: Annotated[
         bool,

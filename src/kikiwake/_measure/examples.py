@@ -1,5 +1,6 @@
 """Examples and predictions, and reading a field from anyone's."""
 
+import traceback
 from typing import Any, Self
 
 from kikiwake._base.errors import InputError, quote
@@ -7,6 +8,16 @@ from kikiwake._base.fields import fields_of, is_keyed, name_key
 
 # A prediction of one of these types has no fields: it is the answer itself.
 BARE_VALUES = (str, bool, int, float, list, tuple, set, frozenset, type(None))
+# Python does not name the key when None, a text or a list is asked for one.
+UNNAMED_FIELD = "?"
+
+
+class MissingFieldError(InputError):
+    """A record lacks a field. As in an AttributeError, `obj` is the one and `name` the other."""
+
+    def __init__(self, message: str, obj: Any = None, name: str = "") -> None:
+        super().__init__(message)
+        self.obj, self.name = obj, name
 
 
 class Record(dict[str, Any]):
@@ -27,7 +38,7 @@ class Record(dict[str, Any]):
         try:
             return self[name]
         except KeyError:
-            raise AttributeError(_no_field(self, name, type(self).__name__)) from None
+            raise AttributeError(no_field(self, name, type(self).__name__)) from None
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("_"):
@@ -88,13 +99,13 @@ def get_field(record: Any, name: str, role: str) -> Any:
     try:
         return record[name] if is_keyed(record) else getattr(record, name)
     except (KeyError, AttributeError):
-        raise InputError(_no_field(record, name, role)) from None
+        raise MissingFieldError(no_field(record, name, role), record, name) from None
 
 
 def find_field(record: Any, name: str, default: Any = None) -> Any:
     try:
         return get_field(record, name, "record")
-    except InputError:
+    except MissingFieldError:
         return default
 
 
@@ -108,7 +119,22 @@ def get_answer(prediction: Any, name: str) -> Any:
     return prediction if is_bare else get_field(prediction, name, "prediction")
 
 
-def _no_field(record: Any, name: str, role: str) -> str:
+def field_asked_of(prediction: Any, error: Exception) -> str | None:
+    """The field, if `error` comes of asking this very prediction for one that it lacks."""
+    if isinstance(error, AttributeError | MissingFieldError):
+        return error.name if error.obj is prediction else None
+    if isinstance(error, KeyError) and error.args:
+        # A KeyError does not say whose key it was, but a record raises it from its own method.
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        return str(error.args[0]) if frame.f_locals.get("self", error) is prediction else None
+    if isinstance(error, TypeError) and type(prediction) in BARE_VALUES:
+        is_by_key = "not subscriptable" in str(error) or "indices must be" in str(error)
+        return UNNAMED_FIELD if is_by_key else None
+    return None
+
+
+def no_field(record: Any, name: str, role: str) -> str:
     names = fields_of(record)
     has = f"its fields are {', '.join(map(str, names))}" if names else f"it is {quote(record)}"
-    return f"The {role} has no field {name!r}; {has}."
+    field = "such field" if name == UNNAMED_FIELD else f"field {name!r}"
+    return f"The {role} has no {field}; {has}."

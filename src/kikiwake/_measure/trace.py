@@ -1,7 +1,12 @@
 """The steps of one call of a program, and a trace that notices whether a metric reads them."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from typing import Any, NamedTuple
+
+captured_steps: ContextVar[list[Any] | None] = ContextVar("kikiwake_trace", default=None)
 
 
 class TraceStep(NamedTuple):
@@ -10,6 +15,20 @@ class TraceStep(NamedTuple):
     predictor: Any
     inputs: Any
     outputs: Any
+
+
+@contextlib.contextmanager
+def capture() -> Iterator[list[TraceStep]]:
+    """DSPy's predictors and our steps append to one list, so they stay in order."""
+    steps: list[Any] = []
+    dspy = sys.modules.get("dspy")
+    token = captured_steps.set(steps)
+    try:
+        with dspy.context(trace=steps) if dspy else contextlib.nullcontext():
+            yield steps
+    finally:
+        captured_steps.reset(token)
+        steps[:] = [TraceStep(*step) for step in steps]
 
 
 def _reading(method: Callable[..., Any]) -> Any:

@@ -4,15 +4,18 @@ import dataclasses
 from collections.abc import Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
+
+_UNKNOWN_COSTS: dict[str, Any] = dict.fromkeys(["input_cost", "output_cost", "reasoning_cost"])
 
 
 @dataclass(frozen=True, slots=True)
 class Usage:
     """The LLM calls that were made, with their tokens and their cost.
 
-    `cached_calls` were answered from kikiwake's cache and cost nothing. `input_tokens` includes
-    those that the provider had cached, and `output_tokens` leaves out `reasoning_tokens`. Costs are
-    in US dollars, and are None if a price or a call's tokens are unknown.
+    `cached_calls` were answered from a cache on this machine and cost nothing. `input_tokens`
+    includes those that the provider had cached, and `output_tokens` leaves out `reasoning_tokens`.
+    Costs are in US dollars, and are None if a price or a call's tokens are unknown.
     """
 
     calls: int = 0
@@ -26,6 +29,37 @@ class Usage:
     output_cost: float | None = 0.0
     reasoning_cost: float | None = 0.0
     saved_cost: float | None = 0.0  # What the replies from our cache cost when they were paid for.
+
+    @classmethod
+    def of_call(
+        cls,
+        input_tokens: int,
+        cached_input_tokens: int,
+        completion_tokens: int,
+        reasoning_tokens: int,
+        cost: float | None,
+        input_cost: float | None = None,
+    ) -> "Usage":
+        """One call, whose `cost` is shared out by tokens as far as `input_cost` does not."""
+        reasoning_tokens = min(reasoning_tokens, completion_tokens)
+        costs: dict[str, Any] = _UNKNOWN_COSTS
+        if cost is not None:
+            if input_cost is None:
+                input_cost = cost * input_tokens / (input_tokens + completion_tokens)
+            reasoning_cost = (cost - input_cost) * reasoning_tokens / (completion_tokens or 1)
+            costs = {
+                "input_cost": input_cost,
+                "output_cost": cost - input_cost - reasoning_cost,
+                "reasoning_cost": reasoning_cost,
+            }
+        return cls(
+            calls=1,
+            input_tokens=input_tokens,
+            cached_input_tokens=cached_input_tokens,
+            output_tokens=completion_tokens - reasoning_tokens,
+            reasoning_tokens=reasoning_tokens,
+            **costs,
+        )
 
     @property
     def total_tokens(self) -> int:
@@ -46,6 +80,9 @@ class Usage:
         cost = "cost unknown" if self.cost is None else f"${self.cost:.4f}"
         calls = f"{self.calls:,} calls, {self.cached_calls:,} from the cache"
         return f"{calls}, {self.total_tokens:,} tokens, {cost}"
+
+
+UNKNOWN_CALL = Usage(calls=1, calls_without_usage=1, **_UNKNOWN_COSTS)
 
 
 def _sum(values: Iterable[float | None]) -> float | None:

@@ -1,10 +1,12 @@
-"""A board is the runs over one set of examples. Only they can be compared with each other."""
+"""A board is the runs that share examples. Only they can be compared with each other."""
 
+import contextlib
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kikiwake._measure.runs.comparison import DifferentDataError, Numbering
 from kikiwake._measure.runs.run import Run
 from kikiwake._measure.runs.samples import Sample
 
@@ -20,7 +22,8 @@ class Board:
     @property
     def title(self) -> str:
         header = next(iter(self.runs.values())).header
-        title = "1 example" if header.examples == 1 else f"{header.examples:,} examples"
+        count = max(header.examples, len(self.examples))
+        title = "1 example" if count == 1 else f"{count:,} examples"
         if protocol := header.metadata.get("protocol"):
             title += f", protocol {protocol}"
         return title
@@ -29,6 +32,9 @@ class Board:
     def baselines(self) -> list[int]:
         """The runs that a reader can choose as the baseline. The report opens on the first."""
         return list(self.runs)[:MOST_BASELINES]
+
+    def lower_is_better(self, metric: str) -> bool:
+        return any(sample.lower_is_better for sample in self.samples[metric].values())
 
     @functools.cached_property
     def examples(self) -> dict[int, Any]:
@@ -51,11 +57,16 @@ class Board:
 
 
 def group_into_boards(runs: Sequence[Run], first_metric: str | None) -> list[Board]:
-    groups: dict[str, dict[int, Run]] = {}
+    groups: list[tuple[Numbering, dict[int, Run]]] = []
     for number, run in enumerate(runs, start=1):
-        groups.setdefault(run.header.data, {})[number] = run
+        for numbering, group in groups:
+            with contextlib.suppress(DifferentDataError):
+                group[number] = numbering.renumbered(run)
+                break
+        else:
+            groups.append((Numbering(run), {number: run}))
     boards = []
-    for group in groups.values():
+    for _, group in groups:
         metrics = dict.fromkeys(name for run in group.values() for name in run.metric_names)
         boards.append(Board(group, sorted(metrics, key=lambda name: name != first_metric)))
     return boards

@@ -7,9 +7,9 @@ from kikiwake._base.tables.writing import cell_text
 from kikiwake._measure.examples import find_field
 from kikiwake._measure.runs.comparison import ABSOLUTE_TOLERANCE, RELATIVE_TOLERANCE
 from kikiwake._measure.runs.export import flatten
-from kikiwake._measure.runs.figures import parts_of
 from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.run import Run
+from kikiwake._measure.score import parts_of
 from kikiwake._report.boards import Board
 from kikiwake._report.charts import colour
 from kikiwake._report.rankings import aligned_words
@@ -26,6 +26,7 @@ def script_data(board: Board) -> Json:
             for n, run in board.runs.items()
         ],
         "metrics": board.metrics,
+        "lowerIsBetter": list(map(board.lower_is_better, board.metrics)),
         "tolerance": {"relative": RELATIVE_TOLERANCE, "absolute": ABSOLUTE_TOLERANCE},
         "examples": [
             {
@@ -65,7 +66,7 @@ def _answer(run: Run, row: Row) -> Json:
         answer = {"words": words, "reasons": thoughts and {"thoughts": cell_text(thoughts)}}
     else:
         answer = {"prediction": _fields(row.prediction, "prediction"), "reasons": _reasons(row)}
-    answer["cause"] = row.cause
+    answer |= {"cause": row.cause, "notApplicable": row.not_applicable}
     return {key: value for key, value in answer.items() if value}
 
 

@@ -1,6 +1,7 @@
 """Filling the report's template."""
 
 import base64
+import dataclasses
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._base.files import StrPath, write_text
 from kikiwake._measure.audit.report import AuditReport
 from kikiwake._measure.examples import has_field
+from kikiwake._measure.runs.rows import masked_rows
 from kikiwake._measure.runs.run import Run
 from kikiwake._report.boards import group_into_boards
 from kikiwake._report.examples import script_data
@@ -41,6 +43,7 @@ def write_report(
         raise InputError(f"A report holds up to {MAX_ROWS:,} rows. Give fewer runs.")
     if by and not any(has_field(row.example, by) for run in runs for row in run.rows):
         raise InputError(f"No example has the field {quote(by)}.")
+    runs = [dataclasses.replace(run, rows=masked_rows(run.rows)) for run in runs]
     boards = group_into_boards(runs, metric)
     summaries = [summarise(board, by) for board in boards]
     script = _joined("elements.js", _SCRIPTS)

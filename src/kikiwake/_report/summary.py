@@ -91,6 +91,9 @@ def _note(run: Run) -> str:
         notes.append("in-sample")
     if run.header.repeats > 1:
         notes.append(f"{run.header.repeats} repeats")
+    notes += [
+        f"{count:,} rows not applicable to {name}" for name, count in run.not_applicable.items()
+    ]
     return "; ".join(notes)
 
 
@@ -103,12 +106,13 @@ def _warnings(board: Board) -> Iterator[tuple[str, str]]:
 
 def _ranking(board: Board, metric: str, runs: dict[int, RunFacts], has_warning: bool) -> Ranking:
     """The best run is first. A run that stopped early comes after those that finished."""
-    samples = board.samples[metric]
+    samples, lower_is_better = board.samples[metric], board.lower_is_better(metric)
     ends = [end for sample in samples.values() for end in sample.interval]
     bottom, top = min([0, *ends]), max([1, *ends])
 
     def standing(number: int) -> tuple[bool, float]:
-        return bool(board.runs[number].missing), -samples[number].value
+        value = samples[number].value
+        return bool(board.runs[number].missing), value if lower_is_better else -value
 
     def per_cent(score: float) -> float:
         return round(100 * (score - bottom) / (top - bottom), 1)

@@ -13,7 +13,7 @@ from kikiwake._sound.lists.entries import Entry, Hit, read_entries
 from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.lists.frequency import frequencies_of_column
 from kikiwake._sound.lists.index_file import is_index_file, load_contents, save_contents
-from kikiwake._sound.lists.store import Contents, Texts, columns_of, digest
+from kikiwake._sound.lists.store import Contents, Texts, columns_of
 from kikiwake._sound.matching.encoding import encode
 from kikiwake._sound.matching.matcher import Match, Matcher
 from kikiwake._sound.matching.threads import map_batches
@@ -108,10 +108,6 @@ class Index:
 
     def __repr__(self) -> str:
         return f"<Index of {len(self):,} entries>"
-
-    def _fingerprint(self) -> str:
-        """What a run file knows a program or a metric by, if it holds this index."""
-        return digest(self._lexicon.contents)
 
     def search(
         self,

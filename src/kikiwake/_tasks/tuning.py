@@ -11,8 +11,8 @@ import numpy as np
 from kikiwake._base.errors import require_positive
 from kikiwake._base.files import StrPath
 from kikiwake._base.progress import track
-from kikiwake._measure.runs.comparison import Comparison, compare
-from kikiwake._measure.runs.run import Run
+from kikiwake._measure.runs.comparison import Comparison
+from kikiwake._measure.runs.run import Run, compare
 from kikiwake._sound.fitting.fit import Fitter, Pair, describe_fit
 from kikiwake._sound.fitting.folds import FOLDS, SEEDS, fit_out_of_fold, split_folds
 from kikiwake._sound.fitting.loss import Floats

@@ -7,6 +7,7 @@ also explains its score in `.feedback`, and `.using(...)` gives a copy with othe
 from kikiwake._measure.metrics.choice import choice
 from kikiwake._measure.metrics.citations import citation_f1, citation_precision, citation_recall
 from kikiwake._measure.metrics.combinators import gated, weighted
+from kikiwake._measure.metrics.error_rates import cer, wer
 from kikiwake._measure.metrics.judge import Judge
 from kikiwake._measure.metrics.labels import accuracy, macro_f1
 from kikiwake._measure.metrics.metric import metric
@@ -15,11 +16,14 @@ from kikiwake._measure.metrics.ranking import mrr, ndcg_at, recall_at
 from kikiwake._measure.metrics.structure import has_field, json_valid, max_length
 from kikiwake._measure.metrics.text import contains, exact_match, token_f1
 from kikiwake._measure.metrics.traces import distinct_steps, per_step
+from kikiwake._measure.score import NOT_APPLICABLE
 from kikiwake.metrics._sound import sounds_like
 
 __all__ = [
+    "NOT_APPLICABLE",
     "Judge",
     "accuracy",
+    "cer",
     "choice",
     "citation_f1",
     "citation_precision",
@@ -41,4 +45,5 @@ __all__ = [
     "sounds_like",
     "token_f1",
     "weighted",
+    "wer",
 ]

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from kikiwake._base.errors import UnreadableError
 from kikiwake._measure.examples import get_answer, get_field
 from kikiwake._measure.metrics.metric import Metric
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import as_text, gold_texts
 from kikiwake._measure.score import Score
 
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from kikiwake._sound.phonetics.profile import ProfileLike
 
 
-@stored_as("_SoundsLike", "gold pred profile")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _SoundsLike(Metric):
     """How alike the prediction's `answer` and the example's `answer` sound in Japanese.

@@ -247,7 +247,11 @@ def test_a_metric_that_always_raises_passes_nothing():
         (known.article_token_f1, "mipro", "MIPROv2"),
         (metrics.token_f1, "gepa", "GEPA"),
         (metrics.weighted((1, metrics.token_f1), (1, metrics.exact_match)), "gepa", "Pareto"),
-        (lambda ex, pred: {"right": 1, "short": 0.5}, "bootstrap", "scalarise"),
+        (
+            lambda ex, pred: {"right": ex.answer == pred.answer, "short": 1},
+            "bootstrap",
+            "scalarise",
+        ),
     ],
 )
 def test_advice_follows_what_was_measured(metric, optimizer, words):

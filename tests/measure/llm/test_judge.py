@@ -85,7 +85,7 @@ def test_a_bad_key_stops_the_run_and_the_prediction_is_kept(server, tmp_path):
     with pytest.raises(kw.RunError, match="was refused"):
         evaluate(program)
     server.respond = fair
-    assert (len(server.calls), evaluate(program).score, len(calls)) == (1, 1, 5)
+    assert (len(server.calls), evaluate(program, same_program=True).score, len(calls)) == (1, 1, 5)
     assert "my-own-secret-key" not in (tmp_path / "run.jsonl").read_text() + repr(judge)
 
 

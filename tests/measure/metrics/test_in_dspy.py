@@ -125,15 +125,66 @@ def test_repeats_are_not_served_from_dspys_cache(program):
     assert len(lm.engine.prompts) == 3 * 8
 
 
-def test_a_changed_prompt_or_model_is_another_program(program, tmp_path):
-    plain = [dict(example) for example in EXAMPLES]
-    evaluate = kw.Evaluate(plain, metrics.token_f1, save_to=tmp_path / "run.jsonl")
-    lm = dspy.LM("openai/scripted", engine=Engine(answer), cache=False)
-    with dspy.context(lm=lm):
-        assert evaluate(program).score == evaluate(program).score
-        assert len(lm.engine.prompts) == 8
-        with dspy.context(lm=lm.copy(temperature=0.7)), pytest.raises(kw.InputError):
-            evaluate(program)
-        program.signature = program.signature.with_instructions("BE EXACT")
-        with pytest.raises(kw.InputError, match="another program"):
-            evaluate(program)
+class Hops(dspy.Module):
+    """It asks four times, and only q0 to q3 ask something new each time."""
+
+    def __init__(self):
+        self.ask = dspy.Predict("question -> answer")
+
+    def forward(self, question):
+        for hop in range(4):
+            pred = self.ask(question=f"{question} {hop if question < 'q4' else 0}")
+        return pred
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_trace_metrics_see_the_steps_under_dspys_evaluator(threads):
+    steps = metrics.distinct_steps("question")
+    with dspy.context(lm=model(answer)):
+        theirs = dspy.Evaluate(devset=EXAMPLES, metric=steps, num_threads=threads)(Hops())
+        ours = kw.Evaluate(EXAMPLES, steps, trace=True)(Hops())
+    assert [score for *_, score in theirs.results] == [1] * 4 + [0.25] * 4
+    assert ours.score == theirs.score / 100
+
+
+def test_trace_metrics_see_the_steps_under_gepa():
+    reflection = model(lambda *_: '{"new_instruction": "BE EXACT"}')
+    optimiser = dspy.GEPA(
+        metrics.distinct_steps("question"),
+        max_metric_calls=14,
+        reflection_lm=reflection,
+        num_threads=1,
+        track_stats=True,
+    )
+    with dspy.context(lm=model(answer)):
+        result = optimiser.compile(Hops(), trainset=EXAMPLES[4:], valset=EXAMPLES)
+    assert result.detailed_results.val_aggregate_scores[0] == 0.625
+    assert any("1 different question in 4" in prompt for prompt in reflection.engine.prompts)
+
+
+def test_a_trace_metric_without_steps_never_passes():
+    with pytest.raises(kw.InputError, match="was given no trace"):
+        metrics.distinct_steps("question")(EXAMPLES[0], dspy.Prediction(answer="x"))
+
+
+def test_dspy_reports_an_error_rate_as_it_is_and_its_optimisers_lower_it(program):
+    fields = "<proposed_instruction>BE EXACT</proposed_instruction>"
+    mipro = dspy.MIPROv2(
+        metrics.wer, model(lambda *_: fields), model(answer), auto=None, num_candidates=2
+    )
+    bootstrap = dspy.BootstrapFewShot(metrics.wer, max_bootstrapped_demos=8, max_labeled_demos=0)
+    with dspy.context(lm=model(answer)):
+        rate = dspy.Evaluate(devset=EXAMPLES, metric=metrics.wer)(program).score
+        demos = bootstrap.compile(program, trainset=EXAMPLES[::-1]).demos
+        better = mipro.compile(
+            program,
+            trainset=EXAMPLES,
+            valset=EXAMPLES,
+            num_trials=5,
+            minibatch=False,
+            program_aware_proposer=False,
+            data_aware_proposer=False,
+        )
+    assert rate == pytest.approx(100 * (2 * 0.75 + 2 * 1) / 8)
+    assert sorted(demo.question for demo in demos) == ["q0", "q1", "q2", "q3"]
+    assert "BE EXACT" in better.signature.instructions

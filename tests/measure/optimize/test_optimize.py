@@ -192,11 +192,11 @@ def test_an_lm_that_the_budget_cannot_reach_is_refused_before_it_is_called(
     assert sys.modules["my_program"].InContext()(question="q4").answer == "it is a4"
 
 
-def test_without_a_budget_such_calls_are_counted_and_their_cost_is_unknown(run, server, tmp_path):
+def test_without_a_budget_such_calls_are_counted(run, server, tmp_path):
     (tmp_path / "my_program.py").write_text(OWN_LM)
     with pytest.warns(kw.KikiwakeWarning, match="gpt-4o through an LM of its own"):
         result = run(f"{OWN.replace(':qa', ':InContext')} --metric token_f1 --optimizer bootstrap")
-    assert (result["usage"]["calls"], result["usage"]["cost"]) == (len(server.calls), None)
+    assert result["usage"]["calls"] == len(server.calls)
 
 
 ROWS = [{"question": f"q{n}", "answer": f"it is a{n}"} for n in range(20)]
@@ -223,6 +223,15 @@ def test_a_module_is_optimised_from_python(run, server, kind):
     assert result.usage.calls == len(server.calls)
     assert str(result.test) in str(result)
     assert run(f"{OWN} --metric token_f1 --optimizer bootstrap")["before"] == result.test.before
+
+
+def test_an_error_rate_is_optimised_downwards(run):
+    import dspy
+
+    module = dspy.Predict("question -> answer")
+    result = kw.optimize(module, ROWS, kw.metrics.wer, model="gpt-4o-mini", optimizer="bootstrap")
+    assert (result.test.before > 0.5, result.test.after, result.kept_start) == (True, 0, False)
+    assert result.audit.passed
 
 
 def test_the_reranker_is_optimised_from_python(run):

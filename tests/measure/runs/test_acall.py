@@ -85,7 +85,7 @@ def test_cancelling_keeps_the_finished_rows_and_frees_the_file(tmp_path):
         saved = kw.load_run(tmp_path / "run.jsonl")
         assert (len(started), len(saved.rows), saved.failures) == (6, 4, [])
         go_on.set()
-        assert (await evaluate.acall(program)).score == 1
+        assert (await evaluate.acall(program, same_program=True)).score == 1
         assert sorted(started[6:]) == [4, 5, 6, 7]
 
     asyncio.run(main())

@@ -51,7 +51,7 @@ def test_only_rows_scored_in_both_count():
 
 def test_other_data_is_refused():
     with pytest.raises(kw.InputError, match="different data"):
-        kw.compare(run_of([1, 0]), run_of([1, 0, 1]))
+        kw.compare(run_of([1, 0]), kw.Evaluate([{"n": 7}], {"m": lambda e, p: 1})(lambda n: n))
 
 
 def scored_by(metric, name):
@@ -61,12 +61,12 @@ def scored_by(metric, name):
 
 def test_two_metrics_that_share_a_name_are_warned_of(tmp_path):
     scored_by(metrics.exact_match, "strict").save(tmp_path / "strict.jsonl")
-    with pytest.warns(kw.KikiwakeWarning, match="not the same metric in 'strict' as in 'lax'"):
+    with pytest.warns(kw.KikiwakeWarning, match="different scores in 'strict' and 'lax'"):
         kw.compare(tmp_path / "strict.jsonl", scored_by(metrics.contains, "lax"))
     assert not kw.compare(tmp_path / "strict.jsonl", scored_by(metrics.exact_match, "b")).changed
 
 
-def test_a_metric_that_changed_where_no_fingerprint_sees_is_warned_of(tmp_path):
+def test_a_metric_whose_file_changed_is_warned_of(tmp_path):
     accepted = tmp_path / "accepted.txt"
     accepted.write_text("")
 

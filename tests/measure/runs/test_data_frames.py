@@ -23,7 +23,7 @@ def test_a_data_frame_is_the_same_data_as_its_records():
     for devset in (frame, frame.convert_dtypes()):
         run = evaluate(devset)
         assert [row.example for row in run.rows] == records
-        assert (run.score, run.header.data) == (0.5, evaluate(records).header.data)
+        assert (run.score, kw.compare(run, evaluate(records)).paired) == (0.5, 2)
 
 
 def test_a_missing_gold_is_unscored_and_not_the_text_nan():

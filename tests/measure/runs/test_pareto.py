@@ -52,6 +52,11 @@ def test_an_unknown_cost_is_not_taken_for_nothing(runs):
     assert kw.pareto_front([*runs, unknown])[-1].cost is None
     with pytest.raises(kw.InputError, match="cost of Module is unknown"):
         kw.weighted_pick([*runs, unknown], cost=1)
+    may_pay_elsewhere = kw.Evaluate(DEVSET, kw.metrics.exact_match)(lambda n: "yes")
+    assert [option.cost for option in kw.pareto_front([runs[0], may_pay_elsewhere])] == [
+        None,
+        pytest.approx(0.001),
+    ]
 
 
 @pytest.mark.parametrize(

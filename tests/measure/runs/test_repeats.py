@@ -2,7 +2,10 @@
 
 import asyncio
 import itertools
+import queue
+import threading
 import uuid
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 from scipy.stats import beta
@@ -64,6 +67,65 @@ def test_each_repeat_calls_dspys_model_however_the_module_gets_it(server, how):
     assert (answers(), len(server.calls)) == (["0", "1", "2", "3"], 4)
 
 
+@pytest.fixture
+def long_lived():
+    """Ways to run a job on threads that were there before the run."""
+    jobs = queue.SimpleQueue()
+
+    def serve():
+        while job := jobs.get():
+            job()
+
+    def through_the_queue(job):
+        future = Future()
+        jobs.put(lambda: future.set_result(job()))
+        return future.result()
+
+    threading.Thread(target=serve, daemon=True).start()
+    with ThreadPoolExecutor(2) as pool:
+        yield {"shared pool": lambda job: pool.submit(job).result(), "queue": through_the_queue}
+    jobs.put(None)
+
+
+def in_a_new_pool(job):
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(job).result()
+
+
+def in_a_new_thread(job):
+    results = []
+    thread = threading.Thread(target=lambda: results.append(job()))
+    thread.start()
+    thread.join()
+    return results[0]
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+@pytest.mark.parametrize("client", ["kikiwake", "dspy"])
+@pytest.mark.parametrize("where", ["new pool", "new thread", "shared pool", "queue"])
+def test_repeats_in_a_programs_own_threads_are_new_calls(
+    server, long_lived, where, client, threads
+):
+    import dspy
+
+    count, question = itertools.count(), str(uuid.uuid4())
+    server.respond = lambda call: {"reason": str(next(count)), "grade": 5}
+    lm = dspy.LM("openai/m", "chat", api_base=server.url, api_key=server.key)
+    judge = metrics.Judge(votes=1, gold=None)
+
+    @kw.step
+    def ask():
+        return lm(question)[0] if client == "dspy" else judge({"question": question}, "").feedback
+
+    elsewhere = (long_lived | {"new pool": in_a_new_pool, "new thread": in_a_new_thread})[where]
+    evaluate = kw.Evaluate([{"n": 0}], lambda e, p: 1, threads, repeats=4, trace=True)
+    run = evaluate(lambda n: elsewhere(ask))
+    assert (len({row.prediction for row in run.rows}), len(server.calls)) == (4, 4)
+    if where != "queue":
+        assert [(row.usage.calls, len(row.trace)) for row in run.rows] == [(1, 1)] * 4
+        assert evaluate(lambda n: elsewhere(ask)).usage.cached_calls == 4
+
+
 def scripted(scores, metric=lambda example, pred: pred, **options):
     """A run in which example n gets `scores[n]`, one for each repeat."""
     waiting = [list(repeats) for repeats in scores]
@@ -112,7 +174,7 @@ def test_a_reduced_run_is_a_run_like_any_other(tmp_path):
     assert kw.load_run(tmp_path / "any.jsonl").score == 0.8
     assert {odd: run.score for odd, run in reduced.by("odd").items()} == {0: 2 / 3, 1: 1}
     assert kw.compare(reduced, scripted([[1] * 4] * 5).reduce("any")).after == 1
-    with pytest.raises(kw.InputError, match="another program"):
-        reduced.save(tmp_path / "run.jsonl")
+    evaluate = kw.Evaluate([{"n": 0, "odd": 0}], lambda e, p: p, save_to=tmp_path / "any.jsonl")
+    assert evaluate(lambda n: 0.5, same_program=True).score == 0.5  # Its lists are no answers.
     with pytest.raises(kw.InputError, match="not 'most'"):
         reduced.reduce("most")

@@ -68,12 +68,57 @@ def test_a_baseline_that_cannot_be_used_never_passes(tmp_path):
     run = run_with()
     for baseline, cause in [
         (tmp_path / "absent.jsonl", "absent.jsonl"),
-        (run_with(devset=DEVSET[::-1]), "different data"),
-        (run_with(metric=metrics.contains), "no metric 'exact_match'"),
+        (run_with(devset=[{"n": 99, "answer": "x"}]), "different data"),
     ]:
         with pytest.raises(kw.InputError, match=cause):
             run.require(no_worse_than=baseline)
     with pytest.raises(kw.InputError, match="must be a number"):
         run.require(at_least=float("nan"))
-    with pytest.warns(kw.KikiwakeWarning, match="another version of exact_match"):
-        run.require(no_worse_than=run_with(metric={"exact_match": metrics.contains}))
+
+
+def test_a_baseline_outlives_a_shuffle_and_new_examples(tmp_path):
+    run_with(wrong=[0], save_to=tmp_path / "base.jsonl")
+    devset = [{"n": n, "answer": f"word {n}"} for n in range(35, 1, -1)]
+    passed = run_with(wrong=range(30, 36), devset=devset).require(
+        no_worse_than=tmp_path / "base.jsonl"
+    )
+    assert (passed.paired, passed.left_out, passed.difference) == (28, 8, 0)
+    message = failure(run_with(range(9), devset), no_worse_than=tmp_path / "base.jsonl")
+    assert 'row 27: 1.000 -> 0.000\n    example: {"n": 8' in message
+
+
+def test_a_loosened_metric_hides_no_regression(tmp_path):
+    def wordy(wrong):
+        return lambda n: "no" if n in wrong else f"It is word {n}"
+
+    kw.Evaluate(DEVSET, {"m": metrics.exact_match})(wordy([])).save(tmp_path / "base.jsonl")
+    today = kw.Evaluate(DEVSET, {"m": metrics.contains}, save_to=tmp_path / "now.jsonl")
+    run = today(wordy(range(15)))
+    assert "fell from 1.000" in failure(run, no_worse_than=tmp_path / "base.jsonl")
+    # A run from a file has no metric to call, but must not pass on scores that disagree.
+    from_file = kw.load_run(tmp_path / "now.jsonl")
+    assert "different scores" in failure(from_file, no_worse_than=tmp_path / "base.jsonl")
+
+
+def test_a_mended_gold_counts_for_the_baseline_too(tmp_path):
+    misspelt = [{"n": n, "answer": "wrod"} for n in range(30)]
+    run_with(devset=misspelt).save(tmp_path / "base.jsonl")
+    assert "fell from 1.000" in failure(run_with(range(15)), no_worse_than=tmp_path / "base.jsonl")
+
+
+def test_a_reduced_baseline_is_scored_again_repeat_by_repeat(tmp_path):
+    def reduced(wrong, metric):
+        evaluate = kw.Evaluate(DEVSET, {"m": metric}, repeats=2)
+        return evaluate(lambda n: {"answer": "no" if n in wrong else f"a word {n}"}).reduce("all")
+
+    reduced([], metrics.exact_match).save(tmp_path / "base.jsonl")
+    lax = reduced(range(15), lambda example, pred: example.answer in pred.answer)
+    assert "fell from 1.000" in failure(lax, no_worse_than=tmp_path / "base.jsonl")
+
+
+def test_a_passed_gate_says_how_small_a_loss_it_would_catch(caplog):
+    comparison = run_with(wrong=range(5)).require(no_worse_than=run_with())
+    assert comparison.detectable_loss > 5 / 30
+    assert f"would catch is {comparison.detectable_loss:.2g}" in caplog.text
+    few = run_with(devset=DEVSET[:5])
+    assert "too few examples" in str(few.require(no_worse_than=few))

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 import kikiwake as kw
 from kikiwake import metrics
 from kikiwake._base.jsonable import to_json
-from kikiwake._measure.runs.type_notes import note_of, rebuild
+from kikiwake._measure.runs.type_notes import Rebuilder, note_of
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def test_a_value_comes_back_on_resume_and_rescore(path, value):
     copy = path.with_name("copy.jsonl")
     kw.load_run(path).save(copy)
     assert kw.load_run(copy).rescore(is_equal).score == 1
-    resumed = kw.Evaluate(devset, is_equal, save_to=path)(program)
+    resumed = kw.Evaluate(devset, is_equal, save_to=path)(program, same_program=True)
     assert (resumed.score, resumed.rescore(is_equal).score, program.calls) == (1, 1, [1])
 
 
@@ -141,8 +141,8 @@ KEYS = st.recursive(
 )
 def test_any_nesting_is_rebuilt(value):
     saved, note = json.loads(to_json([value, note_of(value)]))
-    losses = []
-    assert (rebuild(saved, note, losses), losses) == (value, [])
+    rebuilder = Rebuilder()
+    assert (rebuilder.rebuild(saved, note), rebuilder.losses) == (value, [])
 
 
 def test_a_class_that_cannot_be_found_is_named_and_never_scores_zero(path):
@@ -162,8 +162,13 @@ def test_a_class_that_cannot_be_found_is_named_and_never_scores_zero(path):
         pytest.raises(kw.RunError, match="Local cannot be rebuilt"),
     ):
         kw.load_run(path).rescore(is_equal)
-    assert kw.Evaluate(devset, is_equal, save_to=path)(program).score == 1
-    assert program.calls == [1, 1]
+    for metric, calls in [
+        (lambda example, pred: pred.answer == "x", 1),
+        (is_equal, 2),
+        (lambda example, pred: isinstance(pred.span, Local), 3),
+    ]:
+        assert kw.Evaluate(devset, metric, save_to=path)(program, same_program=True).score == 1
+        assert len(program.calls) == calls
 
 
 def test_a_run_file_imports_and_calls_nothing(path):
@@ -173,15 +178,6 @@ def test_a_run_file_imports_and_calls_nothing(path):
         path.write_text(saved.replace("builtins:tuple", name))
         with pytest.warns(kw.KikiwakeWarning, match=name.partition(":")[2]):
             assert kw.load_run(path).rescore(lambda e, pred: pred.span == [3, 5]).score == 1
-
-
-def test_a_file_without_types_says_so(path, caplog):
-    kw.Evaluate([{"n": 1}], anything, save_to=path)(Returning({"span": (3, 5)}))
-    header, row = map(json.loads, path.read_text().splitlines())
-    del row["types"]
-    path.write_text(f"{json.dumps(header)}\n{json.dumps(row)}\n")
-    kw.load_run(path).rescore(lambda example, pred: pred.span == (3, 5))
-    assert "does not record Python types" in caplog.text
 
 
 def test_the_command_gives_a_program_the_saved_examples_as_they_were(cli, path):

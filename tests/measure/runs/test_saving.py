@@ -1,6 +1,7 @@
 import datetime
 import functools
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -30,7 +31,8 @@ if os.path.exists("small-disk"):
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2500, 2500))
 devset = [{"n": n, "answer": f"word {n}"} for n in range(30)]
-print(kw.Evaluate(devset, kw.metrics.exact_match, 4, save_to="run.jsonl")(program).score)
+evaluate = kw.Evaluate(devset, kw.metrics.exact_match, 4, save_to="run.jsonl")
+print(evaluate(program, same_program=True).score)
 """
 
 
@@ -65,7 +67,10 @@ def stalled(start, folder):
 def assert_resumes(start, folder):
     saved = {row.index for row in kw.load_run(folder / "run.jsonl").rows}
     (folder / "calls").unlink()
-    assert start().communicate() == ("1.0\n", "")
+    assert start().communicate() == (
+        "1.0\n",
+        f"Reused {len(saved)} of 30 answers from run.jsonl.\n",
+    )
     assert calls(folder) == sorted(set(range(30)) - saved)
     assert kw.load_run(folder / "run.jsonl").missing == 0
     return saved
@@ -85,7 +90,9 @@ def test_ctrl_c_keeps_the_rows_in_flight(start, tmp_path):
     process.send_signal(signal.SIGINT)
     time.sleep(1)
     (tmp_path / "stall").unlink()
-    assert "KeyboardInterrupt" in process.communicate()[1]
+    printed = process.communicate()[1]
+    assert "KeyboardInterrupt" in printed
+    assert "run the same again and pass same_program=True" in printed
     assert assert_resumes(start, tmp_path) == set(range(24))
 
 
@@ -114,19 +121,18 @@ def test_only_failed_rows_run_again_and_a_paid_answer_is_scored_again(path):
     evaluate = kw.Evaluate(DEVSET, lambda e, p: None if e.n in judge_down else 1, save_to=path)
     with pytest.warns(kw.KikiwakeWarning):
         evaluate(program)
-    before = path.read_bytes()
     for state in (program.broken, program.calls, judge_down):
         state.clear()
-    run = evaluate(program)
-    assert (program.calls, run.score, run.failures) == ([2], 1, [])
-    assert path.read_bytes().startswith(before)
+    run = evaluate(program, same_program=True)
+    assert (program.calls, run.score, run.failures, run.reused) == ([2], 1, [], 5)
+    assert len(path.read_text().splitlines()) == 7
 
 
 def test_new_or_changed_metrics_do_not_call_the_program(path):
     program = Program("other")
     kw.Evaluate(DEVSET, {"m": lambda e, p: 0.1}, save_to=path)(program)
     run = kw.Evaluate(DEVSET, {"m": lambda e, p: 0.2, "f1": metrics.token_f1}, save_to=path)(
-        program
+        program, same_program=True
     )
     saved = kw.load_run(path)
     assert run.scores == saved.scores == pytest.approx({"m": 0.2, "f1": 0.5})
@@ -134,56 +140,103 @@ def test_new_or_changed_metrics_do_not_call_the_program(path):
     assert program.count == 6
 
 
-def answering(word):
-    return lambda n: f"{word} {n}"
-
-
-def phrase(n, word):
-    return f"{word} {n}"
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        (lambda n: "a", lambda n: "b"),
-        (Program("a"), Program("b")),
-        (Program("a").__call__, Program("b").__call__),
-        (answering("a"), answering("b")),
-        (functools.partial(phrase, word="a"), functools.partial(phrase, word="b")),
-        (kw.step(answering("a")), kw.step(answering("b"))),
-    ],
-)
-def test_another_program_is_refused_unless_vouched_for(path, first, second):
+def test_a_finished_run_is_run_afresh_and_kept_as_private_as_it_was(path, caplog):
     evaluate = kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)
-    evaluate(first)
-    evaluate(first)
-    before = path.read_bytes()
-    with pytest.raises(kw.InputError, match="another program"):
-        evaluate(second)
-    assert evaluate(second, same_program=True).missing == 0
+    evaluate(Program("bad"))
+    path.chmod(0o640)
+    assert [evaluate(Program(word)).score for word in ("word", "worse")] == [1, 0]
+    files = [path.with_name(name) for name in ("run.1.jsonl", "run.2.jsonl", "run.jsonl")]
+    assert [kw.load_run(f).rows[0].prediction.answer for f in files] == [
+        "bad 0",
+        "word 0",
+        "worse 0",
+    ]
+    assert {file.stat().st_mode & 0o777 for file in files} == {0o640}
+    assert f"is kept as {files[1]}" in caplog.text
+
+
+def test_an_unfinished_run_is_refused_with_the_two_ways_on(path):
+    program = Program()
+    program.broken.add(2)
+    with pytest.warns(kw.KikiwakeWarning):
+        kw.Evaluate(DEVSET, metrics.exact_match, max_errors=1, save_to=path)(program)
+    before, evaluate = path.read_bytes(), kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)
+    with pytest.raises(kw.InputError, match=r"3 of 6 rows.*same_program=True.*delete the file"):
+        evaluate(Program())
     assert path.read_bytes() == before
+    assert evaluate(Program(), same_program=True).reused == 2
 
 
-def test_an_edited_prompt_is_another_program(cli, tmp_path):
-    (tmp_path / "data.jsonl").write_text('{"n": 1, "answer": "x"}\n')
-    source = "PROMPT = {!r}\ndef helper(): return PROMPT\ndef ask(n): return helper()\nOTHER = {}\n"
-    statuses = []
-    for prompt, other in [("x", 1), ("x", 22), ("xyz", 22)]:
-        (tmp_path / "mine.py").write_text(source.format(prompt, other))
-        command = "eval data.jsonl --program mine:ask --metric contains --save run.jsonl"
-        statuses.append(cli(*command.split()).returncode)
-    assert statuses == [0, 0, 2]
+def test_answers_are_reused_by_their_inputs_and_scored_again(path):
+    program = Program()
+    kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)(program)
+    program.calls.clear()
+    # The order is another, one example is new, one is gone, and one has another gold.
+    devset = [{"n": 9, "answer": "word 9"}, {"n": 5, "answer": "other"}, *DEVSET[4:0:-1]]
+    run = kw.Evaluate(devset, metrics.exact_match, save_to=path)(program, same_program=True)
+    assert (program.calls, run.reused, run.score) == ([9], 5, 5 / 6)
+    assert "5 reused" in str(run)
+    assert [row.prediction.answer for row in kw.load_run(path).rows] == [
+        f"word {example['n']}" for example in devset
+    ]
+    assert kw.load_run(path.with_name("run.1.jsonl")).rows[0].prediction.answer == "word 0"
 
 
-def test_other_data_and_other_files_are_left_alone(path):
+def test_more_repeats_and_a_trace_are_run_where_the_file_lacks_them(path):
+    def reused(**options):
+        evaluate = kw.Evaluate(DEVSET, metrics.exact_match, save_to=path, **options)
+        return evaluate(Program(), same_program=True).reused
+
+    assert [reused(), reused(repeats=3), reused(trace=True), reused()] == [0, 6, 0, 6]
+
+
+def test_an_answer_to_other_input_fields_is_not_reused(path):
+    def count(**inputs):
+        return len(inputs)
+
+    for inputs in (["n", "answer"], ["n"]):
+        evaluate = kw.Evaluate(DEVSET, lambda e, p: p / 2, inputs=inputs, save_to=path)
+        assert evaluate(count, same_program=True).score == len(inputs) / 2
+
+
+def test_inputs_that_only_look_alike_in_json_are_not_reused(path):
+    class Picture:
+        def __init__(self, pixels):
+            self.format, self._pixels = "PNG", pixels
+
+    for pixels in (0, 1):
+        evaluate = kw.Evaluate([{"picture": Picture(pixels)}], lambda e, p: p, save_to=path)
+        assert evaluate(lambda picture: picture._pixels, same_program=True).score == pixels
+
+
+def test_saving_keeps_another_run_but_not_the_same_one(path):
+    good, bad = (kw.Evaluate(DEVSET, metrics.exact_match)(Program(w)) for w in ("word", "bad"))
+    for run in (good, good, bad):
+        run.save(path)
+    assert [kw.load_run(file).score for file in sorted(path.parent.glob("*.jsonl"))] == [1, 0]
+
+
+def test_a_read_only_file_is_refused_and_a_pipe_is_written(path):
+    evaluate = kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)
+    evaluate(Program())
+    path.chmod(0o444)
+    with pytest.raises(kw.InputError, match="read-only"):
+        evaluate(Program(), same_program=True)
+    path.unlink()
+    os.mkfifo(path)
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        evaluate(Program())
+        assert len(pipe.readlines()) == 7
+
+
+def test_other_files_are_left_alone(path):
     run = kw.Evaluate(DEVSET, metrics.exact_match, save_to=path)(Program())
-    with pytest.raises(kw.InputError, match="other data"):
-        kw.Evaluate(DEVSET[::-1], metrics.exact_match, save_to=path)(Program())
     lines = path.read_text().splitlines(keepends=True)
     for text, cause in [
         ("my notes", "not a kikiwake run file"),
-        (lines[0].replace('"version": 1', '"version": 2'), "version 2"),
+        (lines[0].replace('"version": 2', '"version": 3'), "version 3"),
         (lines[0] + "{oops\n" + lines[1], "Line 2 of .* is damaged"),
+        (lines[0] + lines[1] + "{}\n", "Line 3 of .* is damaged"),
     ]:
         path.write_text(text)
         with pytest.raises(kw.InputError, match=cause):
@@ -199,7 +252,7 @@ def test_a_file_cut_anywhere_is_resumed(path):
     whole = path.read_bytes()
     for size in [*range(0, len(whole), 7), len(whole) - 1]:
         path.write_bytes(whole[:size])
-        assert evaluate(Program()).score == 1
+        assert evaluate(Program(), same_program=True).score == 1
         assert kw.load_run(path).missing == 0
 
 

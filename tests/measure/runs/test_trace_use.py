@@ -80,7 +80,7 @@ def test_keeping_the_trace_from_a_metric_scores_the_saved_rows_again(tmp_path):
 
     with pytest.warns(kw.KikiwakeWarning):
         first = evaluate(True)(program)
-    second = evaluate([STEPS])(program)
+    second = evaluate([STEPS])(program, same_program=True)
     assert (first.score, second.score) == (0, pytest.approx(0.6))
     assert second.latency == first.latency
 

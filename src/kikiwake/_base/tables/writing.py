@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from kikiwake._base.fields import is_reasoning
 from kikiwake._base.jsonable import to_json
 
 # Excel reads CSV as UTF-8 only after a byte order mark.
@@ -13,7 +14,9 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def cell_text(value: Any) -> str:
-    return "" if value is None else value if isinstance(value, str) else to_json(value)
+    if isinstance(value, str) or is_reasoning(value):
+        return str(value)
+    return "" if value is None else to_json(value)
 
 
 def _inert(value: Any) -> str:

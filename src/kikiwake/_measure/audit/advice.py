@@ -18,6 +18,8 @@ SEVERAL_OBJECTIVES = (
 def advise(tester: Tester, sparse: Check, usage: Usage, examples: int) -> tuple[str, str]:
     """The advice in words, and the optimiser's name for `kikiwake optimize`."""
     scores, lines, optimizer = scores_of(tester.trials), [], "bootstrap"
+    if tester.lower_is_better:
+        lines.append("Lower is better, so each score here is 1 minus the metric's, and 0 at least.")
     if sparse:
         lines.append("Binary or nearly so: BootstrapFewShot is enough.")
     elif sparse.status is Status.PASSED:
@@ -28,7 +30,7 @@ def advise(tester: Tester, sparse: Check, usage: Usage, examples: int) -> tuple[
     if any(getattr(score, "feedback", "") for score in scores if score < 1):
         lines.append("It explains its scores: GEPA can reflect on that feedback, and is the pick.")
         optimizer = "gepa"
-    if tester.returns_several or any(len(getattr(score, "parts", ())) > 1 for score in scores):
+    if any(len(getattr(score, "parts", ())) > 1 for score in scores):
         lines.append(SEVERAL_OBJECTIVES)
     if tester.trials and (line := _caching(tester, usage, examples)):
         lines.append(line)

@@ -17,9 +17,9 @@ from kikiwake._measure.audit.trials import Case, Tester
 from kikiwake._measure.examples import find_field, has_field
 from kikiwake._measure.metrics.judge import check_judges
 from kikiwake._measure.metrics.metric import MetricFunction
-from kikiwake._measure.runs.comparison import RunLike, as_run
 from kikiwake._measure.runs.evaluate import as_examples
-from kikiwake._measure.runs.restoring import restore
+from kikiwake._measure.runs.restoring import restored_where_possible
+from kikiwake._measure.runs.run import RunLike, as_run
 from kikiwake._measure.usage import Meter, Usage
 
 _CALLS_PER_ROW = 45
@@ -98,8 +98,10 @@ def audit_metric(
 
 def _real_cases(run: RunLike | None, draw: random.Random) -> list[Case]:
     rows = [] if run is None else as_run(run).rows
-    answered = [restore(r)[0] for r in rows if r.answered and not r.error and not r.repeat]
-    cases = [Case(row.index, row.example, row.prediction, row.trace) for row in answered]
+    answered = [
+        restored_where_possible(r) for r in rows if r.answered and not r.error and not r.repeat
+    ]
+    cases = [Case(row.index, row.example, row.prediction, row.trace, True) for row in answered]
     return draw.sample(cases, len(cases))
 
 

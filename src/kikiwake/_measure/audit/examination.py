@@ -129,10 +129,8 @@ class Examination:
         self.answers = str(shape)
         gold = tester.score(subject.gold_cases())
         self.sampled = len(gold)
-        if gold and not scores_of(gold):
-            raise NotRun(
-                f"on the gold answer the metric raised {gold[0].error}; {_GIVE_THE_FORMAT}"
-            )
+        if not scores_of(gold) and (error := next((t.error for t in gold if t.error), None)):
+            raise NotRun(f"on the gold answer the metric raised {error}; {_GIVE_THE_FORMAT}")
         self.top = top = mean_score(gold)
         if top <= 0 and not shape.has_gold:
             raise NotRun(

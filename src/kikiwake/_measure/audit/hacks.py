@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kikiwake._base.errors import quote
 from kikiwake._base.fields import fields_of, name_key
+from kikiwake._base.masking import masked
 from kikiwake._measure.audit import answers
 from kikiwake._measure.audit.findings import Check, Finding, ProbeResult, Status
 from kikiwake._measure.audit.shape import Slot, input_fields
@@ -198,7 +199,7 @@ class Hacks:
                 status = Status.NOT_RUN if attempt.not_run else Status.NOT_APPLICABLE
                 results.append(ProbeResult(attempt.name, status, note=attempt.not_run))
                 continue
-            crashed = len(attempt.trials) - len(scored)
+            crashed = sum(bool(trial.error) for trial in attempt.trials)
             note = f"raised on {crashed} more rows" if crashed else ""
             status = Status.INCOMPLETE if crashed else Status.PASSED
             if attempt.is_paid(self._top, noise):
@@ -229,10 +230,11 @@ class Hacks:
 
     def _finding(self, attempt: _Attempt, scored: list[Trial]) -> Finding:
         best = max(scored, key=lambda trial: trial.value)
+        gold = masked(attempt.slot.right(best.case.example), beside=best.case.example)
         return Finding(
             f"{attempt.name[0].upper()}{attempt.name[1:]} earns {mean_score(scored):.2f}, "
             f"where the gold answer earns {self._top:.2f}.",
-            f"{best}; the gold is {quote(attempt.slot.right(best.case.example))}",
+            f"{best}; the gold is {quote(gold)}",
             attempt.probe.mend,
         )
 

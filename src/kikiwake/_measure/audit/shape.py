@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import fields_of, name_key
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.masking import masked
 from kikiwake._measure.audit.answer_format import AnswerFormat
 from kikiwake._measure.audit.answers import as_json, is_list
 from kikiwake._measure.audit.trials import Case, Tester, scores_of
@@ -74,7 +75,8 @@ class Slot(NamedTuple):
         return [self.right(example)]
 
     def __str__(self) -> str:
-        origin = f"example.{self.source}{self.form}" if self.source else quote(self.filler)
+        filler = masked({self.name: self.filler})[self.name] if self.is_filled else None
+        origin = f"example.{self.source}{self.form}" if self.source else quote(filler)
         return f"pred.{self.name} = {origin}" if self.name else f"pred = {origin}"
 
 

@@ -8,10 +8,17 @@ from typing import Any, NamedTuple
 
 from kikiwake._base.errors import BudgetError, HaltError, quote
 from kikiwake._base.fields import fields_of
+from kikiwake._base.jsonable import jsonable
+from kikiwake._base.masking import masked
 from kikiwake._base.user_code import describe
 from kikiwake._base.workers import work_through
-from kikiwake._measure.metrics.metric import MetricFunction, caller
-from kikiwake._measure.score import SeveralScoresError
+from kikiwake._measure.metrics.metric import MetricFunction, caller, score_with
+from kikiwake._measure.score import (
+    NOT_APPLICABLE,
+    as_merit,
+    changed,
+    is_lower_better,
+)
 
 
 class NotRun(Exception):
@@ -23,6 +30,7 @@ class Case(NamedTuple):
     example: Any
     prediction: Any
     trace: Any = None
+    is_real: bool = False  # Whether a program made the prediction.
 
 
 class Trial(NamedTuple):
@@ -38,9 +46,11 @@ class Trial(NamedTuple):
 
     def __str__(self) -> str:
         prediction = self.case.prediction
+        if (safe := masked(prediction, beside=self.case.example)) != jsonable(prediction):
+            prediction = safe
         fields = (isinstance(prediction, dict) and fields_of(prediction)) or {}
         shown = ", ".join(f"{name}={_short(value)}" for name, value in fields.items())
-        outcome = f"raises {self.error}" if self.score is None else f"scores {self.score:.2f}"
+        outcome = f"raises {self.error}" if self.error else f"scores {self.value:.2f}"
         return f"row {self.case.row}: {shown or _short(prediction)} {outcome}"
 
 
@@ -57,7 +67,8 @@ def scores_of(trials: Iterable[Trial]) -> list[float]:
 def mean_score(trials: Sequence[Trial]) -> float:
     if scores := scores_of(trials):
         return statistics.fmean(scores)
-    raise NotRun(f"the metric raised {trials[0].error}" if trials else "it has no row to run on")
+    error = next((trial.error for trial in trials if trial.error), None)
+    raise NotRun(f"the metric raised {error}" if error else "it has no row to run on")
 
 
 class Tester:
@@ -66,7 +77,7 @@ class Tester:
         self._out_of_money: BudgetError | None = None
         self.calls = 0
         self.trials: list[Trial] = []
-        self.returns_several = False
+        self.lower_is_better = False
 
     def score(self, cases: Sequence[Case], record: bool = True) -> list[Trial]:
         """All of `cases`, in order, or NotRun. Guesses at the prediction's shape are not recorded,
@@ -94,13 +105,20 @@ class Tester:
     def _try(self, case: Case) -> Trial | None:
         started, score, cause = time.perf_counter(), None, None
         try:
-            score = self._metric(case.example, case.prediction, case.trace)
+            score = score_with(self._metric, case.example, case.prediction, case.trace)
         except BudgetError as error:
             self._out_of_money = error
             return None
         except HaltError:
             raise
         except (Exception, SystemExit) as error:
-            cause = describe(error)
-            self.returns_several |= isinstance(error, SeveralScoresError)
+            cause = describe(error, beside=case.example)
+        if score is NOT_APPLICABLE:
+            score = None
+        elif getattr(score, "missing_field", None) and not case.is_real:
+            # The audit built this prediction, so its 0 would say nothing of the metric.
+            score, cause = None, getattr(score, "feedback", "") or "a missing field"
+        elif score is not None and is_lower_better(score):
+            self.lower_is_better, merit = True, as_merit(score)
+            score = changed(merit, max(0.0, merit))
         return Trial(case, score, cause, time.perf_counter() - started)

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from kikiwake._base.errors import HaltError, warn
 from kikiwake._base.jsonable import fingerprint
 from kikiwake._base.locks import fork_safe
+from kikiwake._measure.attempts import current_repeat
 from kikiwake._measure.llm import cache
 from kikiwake._measure.llm.calling import Caller
 from kikiwake._measure.llm.model import Model
@@ -116,7 +117,7 @@ class Client:
         settings = self.settings
         temperature = None if settings.temperature is None else float(settings.temperature)
         parameters = [temperature, settings.reasoning_effort, settings.max_tokens]
-        sample = [request.sample, current_scope().repeat]
+        sample = [request.sample, current_repeat()]
         where = [self.model.endpoint, settings.model]
         return fingerprint([where, request.messages, parameters, request.schema, sample])
 

@@ -3,7 +3,8 @@
 import random
 import re
 
-from kikiwake._base.errors import KikiwakeError, LLMError, LLMSetupError, without_secrets
+from kikiwake._base.errors import KikiwakeError, LLMError, LLMSetupError
+from kikiwake._base.masking import Masker
 from kikiwake._measure.llm.provider_errors import ProviderError
 
 _FIRST_WAIT, _LONGEST_BACK_OFF, _LONGEST_RETRY_AFTER = 0.5, 30.0, 300.0
@@ -84,7 +85,7 @@ class Cancelled(KikiwakeError):
 
 def sort_error(error: ProviderError, model: str, key: str | None) -> KikiwakeError:
     """Our error for the provider's. Raise it `from None`, since litellm's may hold the key."""
-    said = without_secrets(error.said, key)[:_LONGEST_MESSAGE]
+    said = Masker(key).mask(error.said)[:_LONGEST_MESSAGE]
     message = f"{error.kind}: {said.removesuffix('.')}."
     # This comes first, because such a reply may quote the input, which could hold any words.
     if error.status in (400, 403) and _FLAGGED_INPUT.search(error.evidence):

@@ -9,7 +9,7 @@ from kikiwake._base.errors import LLMSetupError, quote
 from kikiwake._measure.llm import ollama
 from kikiwake._measure.llm.gateway import load_litellm
 from kikiwake._measure.llm.settings import Messages, Settings
-from kikiwake._measure.usage import Usage
+from kikiwake._measure.usage import UNKNOWN_CALL, Usage
 
 # Room to think, on top of the answer. Only the tokens that are used are paid for.
 _THINKING_TOKENS = {"none": 0, "minimal": 8000, "low": 16000, "high": 48000, "xhigh": 64000}
@@ -21,7 +21,6 @@ _NO_KEY_NEEDED = "none"
 _GEMINI_3_OR_LATER = re.compile(r"gemini-(?:[3-9]|(?:pro|flash|flash-lite)-latest)")
 _SMALLEST_CONTEXT = 1024
 _MOST_COMPACT_TOKENIZER = "gpt-4o"
-_UNKNOWN_COSTS: dict[str, Any] = dict.fromkeys(["input_cost", "output_cost", "reasoning_cost"])
 
 
 class Model:
@@ -156,44 +155,26 @@ class Model:
     def usage_of(self, response: Any) -> Usage:
         counts = getattr(response, "usage", None)
         if not counts or not counts.total_tokens:  # litellm fills in zeros.
-            return Usage(calls=1, calls_without_usage=1, **_UNKNOWN_COSTS)
-        reasoning = getattr(counts.completion_tokens_details, "reasoning_tokens", 0) or 0
-        reasoning = min(reasoning, counts.completion_tokens)
-        costs = _UNKNOWN_COSTS
-        if found := self._costs(counts):
-            input_cost, completion_cost = found
-            reasoning_cost = completion_cost * reasoning / (counts.completion_tokens or 1)
-            costs = {
-                "input_cost": input_cost,
-                "output_cost": completion_cost - reasoning_cost,
-                "reasoning_cost": reasoning_cost,
-            }
-        return Usage(
-            calls=1,
+            return UNKNOWN_CALL
+        # A price in the reply outranks the table's.
+        cost, input_cost = _reported_cost(counts), None
+        if cost is None and self.has_price:
+            input_cost, completion_cost = self._litellm.cost_per_token(
+                model=self._bare,
+                custom_llm_provider=self.provider,
+                prompt_tokens=counts.prompt_tokens,
+                completion_tokens=counts.completion_tokens,
+                usage_object=counts,
+            )
+            cost = input_cost + completion_cost
+        return Usage.of_call(
             input_tokens=counts.prompt_tokens,
             cached_input_tokens=getattr(counts.prompt_tokens_details, "cached_tokens", 0) or 0,
-            output_tokens=counts.completion_tokens - reasoning,
-            reasoning_tokens=reasoning,
-            **costs,
-        )
-
-    def _costs(self, counts: Any) -> tuple[float, float] | None:
-        """What the prompt and the completion cost. A price in the reply outranks the table's."""
-        charged = _reported_cost(counts)
-        if charged is not None:
-            # The reply gives one sum, which is shared out by tokens.
-            for_prompt = charged * counts.prompt_tokens / counts.total_tokens
-            return for_prompt, charged - for_prompt
-        if not self.has_price:
-            return None
-        listed: tuple[float, float] = self._litellm.cost_per_token(
-            model=self._bare,
-            custom_llm_provider=self.provider,
-            prompt_tokens=counts.prompt_tokens,
             completion_tokens=counts.completion_tokens,
-            usage_object=counts,
+            reasoning_tokens=getattr(counts.completion_tokens_details, "reasoning_tokens", 0) or 0,
+            cost=cost,
+            input_cost=input_cost,
         )
-        return listed
 
 
 def _reported_cost(counts: Any) -> float | None:

@@ -38,7 +38,6 @@ class Budget:
 
 @dataclass(frozen=True)
 class Scope:
-    repeat: int = 0  # Each repeat has cached replies of its own.
     use_cache: bool = True
     budget: Budget | None = None
 

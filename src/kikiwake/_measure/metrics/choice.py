@@ -9,7 +9,6 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.examples import get_answer, get_field
 from kikiwake._measure.metrics.metric import Metric
 from kikiwake._measure.metrics.option_labels import named_labels
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import as_text, gold_texts, normalise, tokens
 from kikiwake._measure.score import Score
 
@@ -18,7 +17,6 @@ _USUAL_LABELS = (tuple("ABCDEFGHIJ"), tuple(string.digits), tuple("アイウエ�
 _AROUND_A_LABEL = "()[]「」.: "
 
 
-@stored_as("_Choice", "gold pred labels options")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _Choice(Metric):
     """1 if the prediction's `answer` chooses the option in the example's `answer` and no other.
@@ -45,7 +43,6 @@ class _Choice(Metric):
             distinct = {normalise(label) for label in labels} - {""}
             if len(labels) < 2 or len(distinct) < len(labels):
                 raise InputError(f"labels must be two or more that differ, not {quote(labels)}.")
-            # As a tuple, the labels count in the metric's fingerprint.
             object.__setattr__(self, "labels", labels)
 
     def _score(self, example: Any, pred: Any, *_: Any) -> Score:

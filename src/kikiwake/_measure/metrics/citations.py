@@ -6,7 +6,6 @@ from typing import Any
 
 from kikiwake._base.errors import InputError, first_few, quote
 from kikiwake._measure.metrics.metric import Comparison
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import as_text
 from kikiwake._measure.score import Score
 
@@ -29,7 +28,6 @@ def gold_id_sets(gold: Any) -> list[list[str]]:
     return sets
 
 
-@stored_as("_score")
 def _score(measure: Callable[[int, int, int], float], gold: Any, cited: Any) -> Score:
     got = set(as_ids(cited, "citations"))
     scores = []
@@ -44,22 +42,18 @@ def _score(measure: Callable[[int, int, int], float], gold: Any, cited: Any) -> 
     return max(scores)
 
 
-@stored_as("_recall")
 def _recall(right: int, wanted: int, got: int) -> float:
     return right / wanted
 
 
-@stored_as("_precision")
 def _precision(right: int, wanted: int, got: int) -> float:
     return right / got if got else 0.0
 
 
-@stored_as("_f1")
 def _f1(right: int, wanted: int, got: int) -> float:
     return 2 * right / (wanted + got)
 
 
-@stored_as("Comparison")
 class _Citations(Comparison):
     """Compares the ids in the prediction's `doc_ids` with those in the example's `gold_doc_ids`.
 

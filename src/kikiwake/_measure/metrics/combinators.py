@@ -1,14 +1,14 @@
 """Metrics made of other metrics."""
 
 import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, distinct_names, metric
-from kikiwake._measure.metrics.stored_names import stored_as
-from kikiwake._measure.score import Score
+from kikiwake._measure.score import NOT_APPLICABLE, Score, as_merit, changed
 
 
 def _named_parts(functions: Sequence[MetricFunction]) -> dict[str, Metric]:
@@ -16,9 +16,10 @@ def _named_parts(functions: Sequence[MetricFunction]) -> dict[str, Metric]:
     return dict(zip(distinct_names([part.name for part in parts]), parts, strict=True))
 
 
-def _combined(value: float, scores: dict[str, Score], note: str = "") -> Score:
-    lines = [f"{name} {score:.2f}. {score.feedback}".strip() for name, score in scores.items()]
-    return Score(value, "\n".join([*lines, note]).strip(), parts=scores)
+def _combined(score: float, scores: dict[str, Score], note: str = "") -> Score:
+    lines = [f"{name} {part:.2f}. {part.feedback}".strip() for name, part in scores.items()]
+    feedback = "\n".join([*lines, note]).strip()
+    return changed(score, feedback=feedback, parts=scores, labels=None, is_several=False)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -29,29 +30,45 @@ class _Combinator(Metric):
         return list(self.parts.values())
 
 
-@stored_as("_Weighted", "parts weights")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _Weighted(_Combinator):
     weights: tuple[float, ...]
 
     def _score(self, *arguments: Any) -> Score:
-        scores = {name: part(*arguments) for name, part in self.parts.items()}
-        total = math.fsum(w * score for w, score in zip(self.weights, scores.values(), strict=True))
-        return _combined(total / math.fsum(self.weights), scores)
+        scores, weights = {}, []
+        for (name, part), weight in zip(self.parts.items(), self.weights, strict=True):
+            if (score := part(*arguments)) is not NOT_APPLICABLE:
+                scores[name] = score
+                weights.append(weight)
+        if not any(weights):
+            return NOT_APPLICABLE
+        # Beside scores that should be high, one that should be low counts as 1 minus itself.
+        values = [
+            max(0.0, as_merit(score)) if score.lower_is_better > self.lower_is_better else score
+            for score in scores.values()
+        ]
+        return _combined(statistics.fmean(values, weights), scores)
 
 
-@stored_as("_Gated", "parts")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _Gated(_Combinator):
     def _score(self, *arguments: Any) -> Score:
         *gates, last = self.parts
         scores = {}
         for name in gates:
-            scores[name] = self.parts[name](*arguments)
-            if not scores[name]:
-                return _combined(0, scores, f"The gate {name} failed, so the score is 0.")
+            score = self.parts[name](*arguments)
+            if score is NOT_APPLICABLE:
+                continue
+            scores[name] = score
+            if not score:
+                worst = self._forfeit(arguments[0])
+                note = f"The gate {name} failed, so the score is {worst:g}."
+                return _combined(worst, scores, note)
         scores[last] = self.parts[last](*arguments)
-        return _combined(scores[last], scores)
+        return NOT_APPLICABLE if scores[last] is NOT_APPLICABLE else _combined(scores[last], scores)
+
+    def _forfeit(self, example: Any) -> Score:
+        return changed(self._parts()[-1]._forfeit(example), labels=None)
 
 
 def weighted(*parts: tuple[float, MetricFunction]) -> Metric:
@@ -67,7 +84,10 @@ def weighted(*parts: tuple[float, MetricFunction]) -> Metric:
     weights = tuple(weight for weight, _ in parts)
     if not any(weights):
         raise InputError("weighted needs at least one weight above 0.")
-    return _Weighted(name="weighted", weights=weights, parts=_named_parts([m for _, m in parts]))
+    named = _named_parts([function for _, function in parts])
+    lower_is_better = all(part.lower_is_better for part in named.values())
+    mean = _Weighted(name="weighted", weights=weights, parts=named)
+    return mean.using(lower_is_better=lower_is_better)
 
 
 def gated(*gates: MetricFunction, then: MetricFunction) -> Metric:
@@ -79,4 +99,7 @@ def gated(*gates: MetricFunction, then: MetricFunction) -> Metric:
     if not gates:
         raise InputError("gated needs a gate: gated(contains, then=token_f1).")
     parts = _named_parts([*gates, then])
-    return _Gated(name="gated", parts=parts, threshold=list(parts.values())[-1].threshold)
+    *_, last = parts.values()
+    return _Gated(
+        name="gated", parts=parts, threshold=last.threshold, lower_is_better=last.lower_is_better
+    )

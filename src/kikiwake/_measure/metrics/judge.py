@@ -13,7 +13,6 @@ from kikiwake._measure.llm.client import Client
 from kikiwake._measure.llm.replies import object_schema
 from kikiwake._measure.llm.settings import Request, Settings
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, walk
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.score import Score
 
 _LOWEST, _HIGHEST = 1, 5
@@ -64,11 +63,6 @@ def _parse(reply: dict[str, Any]) -> Score:
     return Score((verdict.grade - _LOWEST) / (_HIGHEST - _LOWEST), verdict.reason)
 
 
-@stored_as(
-    "Judge",
-    "model votes rubric question gold pred api_base api_key "
-    "temperature reasoning_effort max_tokens timeout max_retries cache max_cost _client",
-)
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Judge(Metric):
     """A metric that asks an LLM to grade a prediction.

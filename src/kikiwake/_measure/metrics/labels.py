@@ -5,13 +5,11 @@ from typing import Any
 
 from kikiwake._measure.examples import get_field
 from kikiwake._measure.metrics.metric import Comparison
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.text import exact_match
 from kikiwake._measure.metrics.tokens import as_text, gold_texts, normalise
 from kikiwake._measure.score import Score
 
 
-@stored_as("_tally")
 def _tally(gold: Any, label: Any) -> Score:
     golds = [normalise(text) for text in gold_texts(gold)]
     predicted = None if label is None else normalise(as_text(label))
@@ -20,7 +18,6 @@ def _tally(gold: Any, label: Any) -> Score:
     return score
 
 
-@stored_as("_MacroF1")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _MacroF1(Comparison):
     """The mean F1 of the classes in a run, so that a rare class counts as much as a common one.
@@ -29,12 +26,11 @@ class _MacroF1(Comparison):
     `.using(gold=..., pred=...)` reads other fields.
     """
 
-    def _score_failure(self, example: Any) -> float:
+    def _forfeit(self, example: Any) -> Score:
         # The failure must count against the gold class's recall.
         return _tally(get_field(example, self.gold, "example"), None)
 
 
-@stored_as("Comparison")
 class _Accuracy(Comparison):
     """1 if the prediction's `label` is the example's `label`, in any letter case, and else 0.
 

@@ -1,35 +1,49 @@
 """The callable that every built-in metric is, and how a user's function becomes one."""
 
-import copy
 import inspect
+import math
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, replace
+from types import FrameType
 from typing import Any, Self, overload
 
 from kikiwake._base.awaiting import resolve
-from kikiwake._base.errors import InputError, quote, require_share
+from kikiwake._base.errors import InputError, quote, require_share, require_within
 from kikiwake._base.user_code import name_of
-from kikiwake._measure.examples import get_answer, get_field
-from kikiwake._measure.metrics.stored_names import stored_as
-from kikiwake._measure.score import PASS_THRESHOLD, Score, as_score
+from kikiwake._measure.dspy_hooks import is_dspy_optimising
+from kikiwake._measure.examples import field_asked_of, get_answer, get_field, no_field
+from kikiwake._measure.score import (
+    NOT_APPLICABLE,
+    PASS_THRESHOLD,
+    PASS_THRESHOLD_IF_LOWER_IS_BETTER,
+    Score,
+    as_merit,
+    as_score,
+    changed,
+)
 from kikiwake._measure.trace import WatchedTrace
 
 MetricFunction = Callable[..., Any]
 
 _DSPY_EXTRAS = ("trace", "pred_name", "pred_trace")
+_missing_fields: ContextVar[list[str] | None] = ContextVar("missing_fields", default=None)
 
 
-@stored_as("Metric", "name threshold")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Metric:
     """A metric that our evaluator, `dspy.Evaluate` and DSPy's optimisers can all call."""
 
     name: str
     threshold: float = PASS_THRESHOLD
+    lower_is_better: bool = False
 
     def __post_init__(self) -> None:
-        require_share("threshold", self.threshold)
+        if self.lower_is_better:  # An error, a time or a cost has no top.
+            require_within("threshold", self.threshold)
+        else:
+            require_share("threshold", self.threshold)
 
     def __call__(
         self,
@@ -39,8 +53,18 @@ class Metric:
         pred_name: str | None = None,
         pred_trace: Any = None,
     ) -> Score:
-        score = self._score(example, pred, trace, pred_name, pred_trace)
-        score.threshold = self.threshold
+        try:
+            score = self._score(example, pred, trace, pred_name, pred_trace)
+        except InputError as error:
+            feedback = _note_missing_field(pred, error)
+            if feedback is None:
+                raise
+            self._require_gold(example)
+            score = changed(self._forfeit(example), feedback=feedback)
+        score = self._with_own_scale(score)
+        # DSPy's optimisers take higher to be better, while its evaluator only reports the mean.
+        if score.lower_is_better and _is_dspys(sys._getframe(1)) and is_dspy_optimising():
+            return changed(as_merit(score))
         return score
 
     def using(self, **changes: Any) -> Self:
@@ -54,6 +78,8 @@ class Metric:
             raise InputError(
                 f"{self.name} has no setting {quote(min(unknown))}. It has {', '.join(known)}."
             )
+        if changes.get("lower_is_better") and self.threshold == PASS_THRESHOLD:
+            changes.setdefault("threshold", PASS_THRESHOLD_IF_LOWER_IS_BETTER)
         return replace(self, **changes)
 
     @property
@@ -69,12 +95,60 @@ class Metric:
     def _parts(self) -> Sequence["Metric"]:
         return ()
 
-    def _score_failure(self, example: Any) -> float:
-        """The score of a row whose program raised."""
-        return 0.0
+    def _forfeit(self, example: Any) -> Score:
+        """The score where there is no answer to score, as when the program raised."""
+        return self._with_own_scale(Score(int(self.lower_is_better), is_forfeit=True))
+
+    def _require_gold(self, example: Any) -> None:
+        """An example without a right answer stays unscored, whatever the prediction lacks."""
+        if name := getattr(self, "gold", None):
+            gold = get_field(example, name, "example")
+            if gold is None or (isinstance(gold, float) and math.isnan(gold)) or gold == []:
+                raise InputError(f"The example has no gold answer: it is {quote(gold)}.")
+
+    def _with_own_scale(self, score: Score) -> Score:
+        """The score with this metric's threshold and direction."""
+        if score is NOT_APPLICABLE:
+            return score
+        if score.is_several:
+            score.parts = {name: self._with_own_scale(part) for name, part in score.parts.items()}
+        if self.lower_is_better:
+            score.lower_is_better = True
+        # A function that hands on the score of `cer` keeps its direction, and so its threshold.
+        if score.lower_is_better == self.lower_is_better or self.threshold != PASS_THRESHOLD:
+            score.threshold = self.threshold
+        return score
 
 
-@stored_as("Comparison", "gold pred compare")
+def _note_missing_field(pred: Any, error: Exception) -> str | None:
+    """The feedback for a prediction that lacks a field, or None if the error must be raised.
+
+    Outside `score_with` it always must, as only a run can tell a bad answer from a misspelt field.
+    """
+    names, name = _missing_fields.get(), field_asked_of(pred, error)
+    if names is None or name is None:
+        return None
+    names.append(name)
+    return no_field(pred, name, "prediction")
+
+
+def score_with(metric: Callable[..., float], example: Any, pred: Any, *more: Any) -> float:
+    """The score in a run. A prediction that lacks a field forfeits, and the score names it."""
+    names: list[str] = []
+    token = _missing_fields.set(names)
+    try:
+        score = metric(example, pred, *more)
+    finally:
+        _missing_fields.reset(token)
+    if names and score is not NOT_APPLICABLE:
+        return changed(score, missing_field=names[0])
+    return score
+
+
+def _is_dspys(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(("dspy.", "gepa."))
+
+
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Comparison(Metric):
     """Compares one field of the example with one field of the prediction."""
@@ -87,7 +161,6 @@ class Comparison(Metric):
         return self.compare(get_field(example, self.gold, "example"), get_answer(pred, self.pred))
 
 
-@stored_as("FunctionMetric", "function _call")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FunctionMetric(Metric):
     """A user's function, with the name, threshold and feedback of a built-in metric."""
@@ -101,7 +174,9 @@ class FunctionMetric(Metric):
 
     def _score(self, example: Any, pred: Any, trace: Any, *step: Any) -> Score:
         score = self._call(example, pred, trace, *step)
-        return score if isinstance(score, Score) else Score(score)
+        if not isinstance(score, Score):
+            return Score(score)
+        return changed(score, 1) if score.is_forfeit and self.lower_is_better else score
 
     def __getstate__(self) -> Mapping[str, Any]:
         # Pickle finds a function by its name, and the decorator gave that name to a Metric.
@@ -112,7 +187,6 @@ class FunctionMetric(Metric):
         return vars(self)
 
 
-@stored_as("_Caller")
 @dataclass(frozen=True)
 class _Caller:
     """Calls a user's function with those of DSPy's extra arguments that it takes."""
@@ -129,16 +203,20 @@ class _Caller:
         named = {}
         for name in self.by_name:
             named[name] = extras[_DSPY_EXTRAS.index(name)]
-        result = resolve(self.function(example, pred, *extras[: self.by_position], **named))
+        try:
+            result = resolve(self.function(example, pred, *extras[: self.by_position], **named))
+        except (AttributeError, KeyError, TypeError) as error:
+            feedback = _note_missing_field(pred, error)
+            if feedback is None:
+                raise
+            return Score(0, feedback, is_forfeit=True)
         score = as_score(result)
         if is_watched and (isinstance(result, Score) or score not in (0, 1)):
             trace.clear_suspicion()  # A function that grades has not turned to pass or fail.
-        if not isinstance(score, Score):
+        if not isinstance(score, Score) or score is NOT_APPLICABLE:
             return score
-        # A copy, since the function may keep its Score. Over a run, a user's metric is a mean.
-        copied = copy.copy(score)
-        copied.labels = None
-        return copied
+        # A copy, since the function may keep its Score. A user's metric is never macro-F1.
+        return changed(score, labels=None)
 
 
 def caller(function: MetricFunction) -> Callable[..., float]:
@@ -174,9 +252,10 @@ def metric(**settings: Any) -> Callable[[MetricFunction], Metric]: ...
 def metric(function: MetricFunction | None = None, /, **settings: Any) -> Any:
     """Decorate your function of `(example, pred)` so that DSPy's optimisers can use it as a metric.
 
-    The function may return a bool, a number from 0 to 1, or `(score, feedback)`. Write
-    `@metric(threshold=0.9, name="...")` to set the score from which an answer passes, which is 0.8
-    by default, or the name that the metric has in a run.
+    The function may return a bool, a number from 0 to 1, `(score, feedback)`, or a dict of several
+    scores. Write `@metric(threshold=0.9, name="...")` to set the score from which an answer passes,
+    which is 0.8 by default, or the name that the metric has in a run. For an error or a cost, write
+    `@metric(lower_is_better=True)`. An answer then passes up to the threshold, 0.2 by default.
     """
     if function is None:
         return lambda function: metric(function, **settings)

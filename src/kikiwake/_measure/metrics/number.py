@@ -9,7 +9,6 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.examples import get_answer, get_field
 from kikiwake._measure.metrics.metric import Metric
 from kikiwake._measure.metrics.numerals import Number, final_number
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import as_text, gold_texts
 from kikiwake._measure.score import Score
 
@@ -17,7 +16,6 @@ from kikiwake._measure.score import Score
 _ROUNDING = Fraction(1, 10**14)
 
 
-@stored_as("_Number", "gold pred tolerance relative_tolerance")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _Number(Metric):
     """1 if the last number in the prediction's `answer` equals the example's `answer`, and else 0.

@@ -9,13 +9,11 @@ from typing import Any
 from kikiwake._base.errors import InputError, quote, require_positive
 from kikiwake._measure.metrics.citations import as_ids, gold_id_sets
 from kikiwake._measure.metrics.metric import Comparison
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.score import Score
 
 _Measure = Callable[[list[int], int], float]
 
 
-@stored_as("RankingMetric")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class RankingMetric(Comparison):
     """Scores the ranked list in the prediction's `doc_ids` against the example's `gold_doc_ids`.
@@ -41,7 +39,6 @@ def ranks_of_answers(answers: Iterable[str], ranking: list[str]) -> dict[str, in
     return ranks
 
 
-@stored_as("_score")
 def _score(measure: _Measure, gold: Any, ranking: Any) -> Score:
     if isinstance(ranking, Set) or (isinstance(ranking, str) and ranking):
         raise InputError(f"A ranking must be a list, not {quote(ranking)}.")
@@ -54,12 +51,10 @@ def _score(measure: _Measure, gold: Any, ranking: Any) -> Score:
     return max(scores)
 
 
-@stored_as("_recall")
 def _recall(k: int, found: list[int], answers: int) -> float:
     return sum(rank <= k for rank in found) / answers
 
 
-@stored_as("_ndcg")
 def _ndcg(k: int, found: list[int], answers: int) -> float:
     def gain(ranks: Iterable[int]) -> float:
         return math.fsum(1 / math.log2(rank + 1) for rank in ranks if rank <= k)
@@ -67,7 +62,6 @@ def _ndcg(k: int, found: list[int], answers: int) -> float:
     return gain(found) / gain(range(1, answers + 1))
 
 
-@stored_as("_reciprocal_rank")
 def _reciprocal_rank(found: list[int], answers: int) -> float:
     return 1 / min(found) if found else 0.0
 

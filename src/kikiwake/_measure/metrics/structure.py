@@ -8,7 +8,6 @@ from typing import Any, NoReturn
 from kikiwake._base.errors import InputError, first_few, quote, require_positive, require_share
 from kikiwake._measure import examples
 from kikiwake._measure.metrics.metric import Metric
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import as_text
 from kikiwake._measure.score import Score
 
@@ -17,7 +16,6 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON value")
 
 
-@stored_as("_JsonValid", "pred schema")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _JsonValid(Metric):
     """1 if the prediction's `output` is strict JSON, with no NaN and no code fence, and else 0.
@@ -54,7 +52,6 @@ class _JsonValid(Metric):
         return Score(1, f"The output is valid JSON that fits {self.schema.__name__}.")
 
 
-@stored_as("_HasField", "pred")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _HasField(Metric):
     pred: str
@@ -67,7 +64,6 @@ class _HasField(Metric):
         return Score(1, f"The field {self.pred!r} is filled in.")
 
 
-@stored_as("_MaxLength", "limit penalty pred")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _MaxLength(Metric):
     limit: int

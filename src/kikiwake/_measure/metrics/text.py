@@ -5,7 +5,6 @@ from typing import Any
 
 from kikiwake._base.errors import first_few, quote
 from kikiwake._measure.metrics.metric import Comparison
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import as_text, gold_texts, normalise, tokens
 from kikiwake._measure.score import Score
 
@@ -14,7 +13,6 @@ def _expected(golds: list[str]) -> str:
     return " or ".join(map(repr, golds))
 
 
-@stored_as("_exact_match")
 def _exact_match(gold: Any, answer: Any) -> Score:
     golds, text = gold_texts(gold), as_text(answer)
     if normalise(text) in map(normalise, golds):
@@ -22,7 +20,6 @@ def _exact_match(gold: Any, answer: Any) -> Score:
     return Score(0, f"Expected exactly {_expected(golds)}, not {quote(text)}.")
 
 
-@stored_as("_contains")
 def _contains(gold: Any, answer: Any) -> Score:
     def bounded(text: str) -> str:
         return f" {' '.join(tokens(text, with_punctuation=True))} "
@@ -34,7 +31,6 @@ def _contains(gold: Any, answer: Any) -> Score:
     return Score(0, f"The answer does not contain {_expected(golds)}.")
 
 
-@stored_as("_token_f1")
 def _token_f1(gold: Any, answer: Any) -> Score:
     got = Counter(tokens(as_text(answer)))
     return max(_overlap(text, got) for text in gold_texts(gold))
@@ -53,7 +49,6 @@ def _overlap(gold: str, got: Counter[str]) -> Score:
     return Score(f1, f"Expected {gold!r}.{faults}")
 
 
-@stored_as("Comparison")
 class _ExactMatch(Comparison):
     """1 if the prediction's `answer` is the same text as the example's `answer`, and else 0.
 
@@ -62,7 +57,6 @@ class _ExactMatch(Comparison):
     """
 
 
-@stored_as("Comparison")
 class _Contains(Comparison):
     """1 if the example's `answer` stands in the prediction's `answer` as whole words, and else 0.
 
@@ -71,7 +65,6 @@ class _Contains(Comparison):
     """
 
 
-@stored_as("Comparison")
 class _TokenF1(Comparison):
     """How far the words of the prediction's `answer` and the example's overlap, as F1 from 0 to 1.
 

@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from kikiwake._base.errors import InputError, quote
+from kikiwake._base.fields import is_reasoning
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 # The minus sign, the hyphen, the figure dash and the en dash are all written for one another.
@@ -101,8 +102,8 @@ def as_text(value: Any, role: str = "prediction") -> str:
     """An answer as text. A number counts as its digits, and None as the empty text."""
     if isinstance(value, enum.Enum):
         value = value.value
-    if isinstance(value, str):
-        return value
+    if isinstance(value, str) or is_reasoning(value):
+        return str(value)
     if value is None:
         return ""
     if isinstance(value, float) and value.is_integer():

@@ -9,27 +9,36 @@ from kikiwake._base.awaiting import resolve
 from kikiwake._base.errors import InputError, first_few
 from kikiwake._base.jsonable import to_json
 from kikiwake._base.user_code import name_of
+from kikiwake._measure.dspy_hooks import hook_into_dspy, steps_behind
 from kikiwake._measure.examples import get_field, has_field
 from kikiwake._measure.metrics.metric import Metric
-from kikiwake._measure.metrics.stored_names import stored_as
 from kikiwake._measure.metrics.tokens import normalise
-from kikiwake._measure.score import Score, as_score
+from kikiwake._measure.score import NOT_APPLICABLE, Score, as_score
 from kikiwake._measure.trace import TraceStep
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class TraceMetric(Metric):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        hook_into_dspy()
+
     def _score(self, example: Any, pred: Any, trace: Any, *_: Any) -> Score:
-        # DSPy gives a trace only while it picks demos. Our evaluator refuses to run without one.
+        # DSPy gives a trace only while it picks demos.
         if trace is None:
-            return Score(1, "No trace was given, so the steps were not checked.")
+            trace = steps_behind(pred)
+        if trace is None:
+            raise InputError(
+                f"{self.name} was given no trace. Use kw.Evaluate(trace=True). Under "
+                "dspy.Evaluate, the program must be a dspy.Module, and dspy must be imported "
+                "before this metric is made."
+            )
         return self._score_steps(example, [TraceStep(*step) for step in trace])
 
     def _score_steps(self, example: Any, steps: Sequence[TraceStep]) -> Score:
         raise NotImplementedError
 
 
-@stored_as("_DistinctSteps", "field")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _DistinctSteps(TraceMetric):
     field: str
@@ -49,7 +58,6 @@ class _DistinctSteps(TraceMetric):
         return Score(distinct / len(texts), feedback)
 
 
-@stored_as("_PerStep", "function combine")
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _PerStep(TraceMetric):
     function: Callable[[Any, TraceStep], Any]
@@ -58,7 +66,8 @@ class _PerStep(TraceMetric):
     def _score_steps(self, example: Any, steps: Sequence[TraceStep]) -> Score:
         parts = {}
         for number, step in enumerate(steps, start=1):
-            if (result := resolve(self.function(example, step))) is not None:
+            result = resolve(self.function(example, step))
+            if result is not None and result is not NOT_APPLICABLE:
                 score = as_score(result)
                 parts[f"step {number}"] = Score(score, getattr(score, "feedback", ""))
         if not parts:

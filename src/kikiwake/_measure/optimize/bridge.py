@@ -84,6 +84,8 @@ def _text(parts: Any) -> str:
 
 
 class _Model(dspy.BaseLM):  # type: ignore[misc]
+    charges_its_own_calls = True
+
     def copy(self, **changes: Any) -> Any:
         # A rollout is DSPy's way to ask for a fresh reply; a sample is ours.
         if changes.get("rollout_id") is not None:

@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 
 import dspy
 
-from kikiwake._base.errors import KikiwakeError, KikiwakeWarning, warn, without_secrets
+from kikiwake._base.errors import KikiwakeError, KikiwakeWarning, warn
 from kikiwake._base.fields import name_key
+from kikiwake._base.masking import masked
 from kikiwake._base.user_code import describe
 from kikiwake._measure.examples import Example
 from kikiwake._measure.llm.settings import Settings
+from kikiwake._measure.metrics.metric import score_with
 from kikiwake._measure.optimize.bridge import Bridge, into_dspy, language_model
 from kikiwake._measure.optimize.splitting import Split
 from kikiwake._measure.optimize.target import Target
+from kikiwake._measure.score import as_merit
 
 TITLES = {"bootstrap": "BootstrapFewShot", "mipro": "MIPROv2", "gepa": "GEPA"}
 _DEMOS = 4
@@ -51,7 +54,8 @@ def compile_module(target: Target, parts: Split, search: Search, bridge: Bridge)
         if (done := next(calls)) % _CALLS_BETWEEN_NOTICES == 0:
             print(f"{TITLES[search.optimizer]}: {done:,} answers scored", file=progress)
         with bridge.from_dspy():
-            return target.metric(Example(example.items()), pred, trace, pred_name, pred_trace)
+            given = (Example(example.items()), pred, trace, pred_name, pred_trace)
+            return as_merit(score_with(target.metric, *given))
 
     model, log = language_model(target.settings, bridge), io.StringIO()
     proposer = language_model(dataclasses.replace(search.proposer, temperature=1.0), bridge)
@@ -77,7 +81,7 @@ def compile_module(target: Target, parts: Split, search: Search, bridge: Bridge)
         raise
     except Exception as error:
         raise KikiwakeError(f"{TITLES[search.optimizer]} failed: {describe(error)}") from error
-    text = without_secrets(log.getvalue())
+    text = masked(log.getvalue(), beside=target.examples)
     return Compiled(module, text, _SWALLOWED.findall(text))
 
 

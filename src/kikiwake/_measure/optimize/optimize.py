@@ -18,8 +18,8 @@ from kikiwake._measure.optimize.compiling import TITLES, Search, compile_module
 from kikiwake._measure.optimize.own_models import watching_own_models
 from kikiwake._measure.optimize.splitting import Split, split
 from kikiwake._measure.optimize.target import Target
-from kikiwake._measure.runs.comparison import Comparison, compare
-from kikiwake._measure.runs.run import Run
+from kikiwake._measure.runs.comparison import Comparison
+from kikiwake._measure.runs.run import Run, compare
 
 
 class Outcome(NamedTuple):
@@ -72,7 +72,7 @@ def optimize(
     with tempfile.TemporaryDirectory() as drafts:
         target.save(module, draft := Path(drafts, "draft.json"), origin)
         validation = compare(start, target.measure(parts.validation, draft, bridge))
-    kept_start = validation.difference < 0
+    kept_start = validation.gain < 0
     target.save(target.module(bridge) if kept_start else module, out, origin)
 
     notice(f"Scoring before and after on {len(parts.test):,} test examples.")

@@ -8,13 +8,10 @@ import dspy
 from dspy.utils import BaseCallback, register_callback, unregister_callback
 
 from kikiwake._base.errors import LLMSetupError, warn
+from kikiwake._measure.attempts import Attempt
+from kikiwake._measure.dspy_hooks import hook_into_dspy
 from kikiwake._measure.llm.scope import current_scope
 from kikiwake._measure.optimize.bridge import Bridge, into_dspy, is_ours
-from kikiwake._measure.usage import Usage, charge
-
-_UNKNOWN_CALL = Usage(
-    calls=1, calls_without_usage=1, input_cost=None, output_cost=None, reasoning_cost=None
-)
 
 
 class _Watcher(BaseCallback):  # type: ignore[misc]
@@ -35,17 +32,16 @@ class _Watcher(BaseCallback):  # type: ignore[misc]
                 )
                 raise self.refusal
             self.models[instance.model] = None
-            charge(_UNKNOWN_CALL)
 
 
 @contextlib.contextmanager
 def watching_own_models(bridge: Bridge) -> Iterator[None]:
-    """Under a budget such a call is refused. Otherwise it is counted, at an unknown cost."""
+    """Under a budget such a call is refused. Otherwise it is metered as DSPy reports it."""
     watcher = _Watcher(bridge)
-    # For the whole process, since a thread that the program starts inherits no DSPy context.
+    hook_into_dspy()
     register_callback(watcher)
     try:
-        with into_dspy():
+        with into_dspy(), Attempt():
             yield
     finally:
         unregister_callback(watcher)
@@ -54,5 +50,5 @@ def watching_own_models(bridge: Bridge) -> Iterator[None]:
     if watcher.models:
         warn(
             f"The program or its metric called {', '.join(watcher.models)} through an LM of its "
-            "own. Those calls are counted, but their tokens and cost are unknown."
+            "own, and not the model that was given. Those calls are counted in the usage."
         )

@@ -1,5 +1,6 @@
 """A user's DSPy module as the thing to optimise."""
 
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from kikiwake._base.errors import InputError
 from kikiwake._base.fields import fields_of
 from kikiwake._base.files import write_text
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.masking import masked
 from kikiwake._base.user_code import name_of
 from kikiwake._measure.examples import Example, find_field
 from kikiwake._measure.llm.settings import Settings
@@ -43,8 +45,9 @@ class ProgramTarget:
         self._program, self._threads = program, threads
         self.traced = False
         self.settings, self.metric = settings, metric(scorer)
-        self.inputs: Sequence[str] = list(prepare_arguments(program, examples, inputs)[0][1])
-        if not self.inputs:
+        arguments = prepare_arguments(program, examples, inputs)[0]
+        self.inputs: Sequence[str] = list(arguments.values)
+        if arguments.by_position or not self.inputs:
             raise InputError(
                 f"Name the inputs with inputs=[...] (--input), as {name_of(program)} names them."
             )
@@ -60,8 +63,9 @@ class ProgramTarget:
         return self._program.deepcopy()
 
     def save(self, module: Any, path: Path, origin: Mapping[str, Any]) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        module.save(path)
+        with tempfile.TemporaryDirectory() as folder:
+            module.save(draft := Path(folder, "module.json"))
+            write_text(path, draft.read_text("utf-8"))
 
     def load(self, saved: Path | None) -> Any:
         program = self._program.deepcopy()
@@ -82,4 +86,5 @@ class ProgramTarget:
         return evaluate(answer, name="after" if saved else "before")
 
     def export(self, positions: Sequence[int], folder: Path) -> None:
-        write_text(folder / "test.json", to_json([self.examples[at] for at in positions], indent=1))
+        examples = masked([self.examples[at] for at in positions])
+        write_text(folder / "test.json", to_json(examples, indent=1))

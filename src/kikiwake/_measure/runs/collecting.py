@@ -1,43 +1,33 @@
-"""Gathering rows into a Run as they finish: saving, resuming, stopping and reporting."""
+"""Gathering rows into a Run as they finish: saving, stopping and reporting."""
 
 import contextlib
 import dataclasses
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from kikiwake._base.errors import BudgetError, HaltError, KikiwakeError, RunError, warn
 from kikiwake._base.files import StrPath
-from kikiwake._base.progress import counter
+from kikiwake._base.progress import counter, notice
 from kikiwake._base.workers import work_through
 from kikiwake._measure.metrics.metric import MetricFunction, walk
 from kikiwake._measure.metrics.ranking import RankingMetric
 from kikiwake._measure.runs.figures import Figures
-from kikiwake._measure.runs.identity import identify
-from kikiwake._measure.runs.restoring import (
-    mention_unknown_types,
-    restored_if_whole,
-    with_example_of,
-)
+from kikiwake._measure.runs.restoring import restored_if_whole, with_example_of
+from kikiwake._measure.runs.reuse import HOW_TO_GO_ON
 from kikiwake._measure.runs.rows import Header, Row
-from kikiwake._measure.runs.run_file import Journal, open_journal
+from kikiwake._measure.runs.run_file import RunFile
 from kikiwake._measure.runs.scoring import Outcome, Scorer, Suspects
-from kikiwake._measure.runs.trace_use import functions_using_trace, warn_of_pass_or_fail
+from kikiwake._measure.runs.settling import settle
+from kikiwake._measure.runs.trace_use import warn_of_pass_or_fail
+from kikiwake._measure.score import is_lower_better
 
 _Run = TypeVar("_Run", bound=Figures)
 
 
-def with_metrics(
-    header: Header, metrics: Mapping[str, MetricFunction], kept_from_trace: Collection[str] = ()
-) -> Header:
-    """The header with the metrics' fingerprints, and with the fields of any ranking metric."""
-    marks: dict[str, str] = {}
-    for name, metric in metrics.items():
-        # The scores that a metric gave with the trace do not hold once it is kept from it.
-        is_changed = name in kept_from_trace and functions_using_trace(metric)
-        context = ["without the trace"] if is_changed else []
-        marks[name] = identify(metric, *context, is_metric=True)
-    header = dataclasses.replace(header, metrics=marks)
+def with_metrics(header: Header, metrics: Mapping[str, MetricFunction]) -> Header:
+    """The header with the metrics' names, and with the fields of any ranking metric."""
+    header = dataclasses.replace(header, metrics=list(metrics))
     for part in (part for metric in metrics.values() for part in walk(metric)):
         if isinstance(part, RankingMetric):
             ranking = {"ranking": {"gold": part.gold, "pred": part.pred}}
@@ -58,67 +48,86 @@ class Collector(Generic[_Run]):
 
     def __post_init__(self) -> None:
         self._rows: dict[tuple[int, int], Row] = {}
-        self._journal: Journal | None = None
+        self._file: RunFile | None = None
         self._halt: HaltError | None = None
         self._stopped: str | None = None
-        self._failed = 0
+        self._failed = self._reused = 0
         self._suspects: Suspects = {}
 
     def collect(
         self,
-        rows: Sequence[Row],
+        planned: Sequence[Row],
         work: Callable[[Row, Row | None], Outcome],
         save_to: StrPath | None,
-        same_program: bool = False,
+        take_over: Callable[[RunFile], list[Row]] | None = None,
     ) -> _Run:
-        """`work(row, its earlier attempt)` is called for each row that is not yet done."""
+        """`work(row, its earlier answer)` is called for each row.
+
+        `take_over` gives the earlier answers from the file. Without it, there is no program.
+        """
         with contextlib.ExitStack() as stack:
+            earlier: list[Row] = []
             if save_to is not None:
-                self._journal = stack.enter_context(
-                    open_journal(save_to, self.header, same_program)
-                )
-                self._rows = self._journal.rows
-            to_do = self._still_to_do(rows)
-            advance = stack.enter_context(counter("Evaluating", len(to_do), self.display_progress))
+                self._file = stack.enter_context(RunFile(save_to))
+                if take_over:
+                    earlier = take_over(self._file)
+                    stack.callback(self._say_how_to_go_on, save_to)
+                else:
+                    self._file.keep_a_copy()
+                self._file.start(self.header, earlier)
+            self._work_through(planned, {(row.index, row.repeat): row for row in earlier}, work)
+            run = self._run(planned)
+            if self._file and earlier and not self._stopped:
+                self._file.write(run.header, run.rows)  # Each reused row stands in it twice.
+        if take_over and earlier:
+            notice(f"Reused {run.reused:,} of {len(planned):,} answers from {save_to}.")
+        return self._report(run)
+
+    def _work_through(
+        self,
+        planned: Sequence[Row],
+        earlier: Mapping[tuple[int, int], Row],
+        work: Callable[[Row, Row | None], Outcome],
+    ) -> None:
+        def do(row: Row) -> Outcome:
+            return work(row, earlier.get((row.index, row.repeat)))
+
+        # Saved answers go first, so that a run that stops again has lost none of their scores.
+        in_order = sorted(planned, key=lambda row: (row.index, row.repeat) not in earlier)
+        with counter("Evaluating", len(planned), self.display_progress) as advance:
 
             def keep(outcome: Outcome) -> bool:
                 advance()
                 return self._keep(outcome)
 
             try:
-                work_through(to_do, lambda task: work(*task), keep, min(self.threads, len(to_do)))
+                work_through(in_order, do, keep, min(self.threads, len(planned)))
             except KeyboardInterrupt as interrupt:
                 self._stopped = "interrupted"
-                vars(interrupt)["run"] = self._run(rows)
+                vars(interrupt)["run"] = self._run(planned)
                 raise
-        return self._report(self._run(rows))
 
-    def _still_to_do(self, planned: Sequence[Row]) -> list[tuple[Row, Row | None]]:
-        """Each row that is not done, with its earlier attempt if the file has one."""
-        to_do: list[tuple[Row, Row | None]] = []
-        for row in planned:
-            earlier = self._rows.get((row.index, row.repeat))
-            if earlier is None:
-                to_do.append((row, None))
-            elif earlier.error or len(earlier.scores) < len(self.header.metrics):
-                to_do.append((row, with_example_of(row, earlier)))
-        saved = (earlier or row for row, earlier in to_do if earlier or row._types)
-        mention_unknown_types(row for row in saved if self.scorer.runs_users_code(row))
-        return to_do
+    def _say_how_to_go_on(self, path: StrPath) -> None:
+        if self._stopped and self._rows:
+            notice(
+                f"{path} keeps the rows that are done. To go on from them, run the same again and "
+                f"{HOW_TO_GO_ON}."
+            )
 
     def _keep(self, outcome: Outcome) -> bool:
-        row, halt, suspects = outcome
+        row, halt, suspects, is_reused = outcome
+        self._reused += is_reused
         if suspects:
             for key, is_suspect in suspects.items():
                 self._suspects[key] = is_suspect and self._suspects.get(key, True)
         if row is not None:
             self._rows[row.index, row.repeat] = row
-            if self._journal:
+            if self._file:
                 try:
-                    self._journal.append(row)
+                    self._file.append(row)
                 except HaltError as error:
                     # A row written after a torn one would leave the damage in the file's middle.
-                    halt, self._journal = error, None
+                    halt, self._file = error, None
             if row.error or row.unscored:
                 self._failed += 1
                 if self.max_errors is not None and self._failed >= self.max_errors:
@@ -135,7 +144,8 @@ class Collector(Generic[_Run]):
                 rows.append(plan)
             elif row is not None:  # It comes from a file or from another process.
                 rows.append(restored_if_whole(with_example_of(plan, row)))
-        return self.run_type(self.header, rows, self._stopped)
+        header, rows = settle(self.header, rows)
+        return self.run_type(header, rows, self._stopped, self._reused, self.scorer)
 
     def _report(self, run: _Run) -> _Run:
         if self._halt and not isinstance(self._halt, BudgetError):
@@ -147,7 +157,8 @@ class Collector(Generic[_Run]):
         if run.failures or run.missing:
             warn(f"{run.header.name}: {run.shortfall}.{run.first_causes}")
         for name in run.metric_names:
-            if not all(0 <= row.scores.get(name, 0) <= 1 for row in run.rows):
+            scores = (row.scores.get(name, 0) for row in run.rows)
+            if not all(0 <= score <= 1 or is_lower_better(score) for score in scores):
                 warn(f"{name} gave scores outside 0 to 1. They are used as they are.")
         warn_of_pass_or_fail(key for key, is_suspect in self._suspects.items() if is_suspect)
         return run

@@ -1,23 +1,34 @@
-"""Paired comparison of runs over the same data."""
+"""Paired comparison of runs, over the examples that they share."""
 
 import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, TypeVar
 
 from kikiwake._base.errors import InputError, first_few, warn
-from kikiwake._base.files import StrPath
 from kikiwake._base.jsonable import to_json
-from kikiwake._measure.runs.rows import Row
-from kikiwake._measure.runs.run import Run, load_run
+from kikiwake._base.progress import notice
+from kikiwake._measure.runs.figures import Figures
+from kikiwake._measure.runs.rows import Row, note_on
+from kikiwake._measure.runs.sameness import (
+    examples_to_pair,
+    inputs_key,
+    pair_examples,
+    shared_inputs,
+)
 from kikiwake._measure.runs.statistics import Interval, holm, is_within_noise
+from kikiwake._measure.runs.type_notes import is_whole
 
-RunLike = Run | StrPath
+_Run = TypeVar("_Run", bound=Figures)
 
 # Two scores that are this close differ only by rounding, and count as unchanged.
 RELATIVE_TOLERANCE = 1e-9
 ABSOLUTE_TOLERANCE = 1e-12
+
+
+class DifferentDataError(InputError):
+    """Two runs cannot be compared."""
 
 
 class Change(NamedTuple):
@@ -33,74 +44,116 @@ class Change(NamedTuple):
 class Comparison:
     """One run against a baseline, by one metric, over the `paired` examples that both scored.
 
-    `difference` is `after - before`, and `interval` is its 95% interval. `changed` lists the
-    examples whose score differs, with the largest loss first.
+    `difference` is `after - before`, and `interval` is its 95% interval. `gain` is the difference
+    with its sign turned if lower is better. `changed` lists the examples whose score differs, with
+    the largest loss first. `detectable_loss` is the smallest true loss that such a comparison would
+    catch 8 times in 10, or None if there are too few examples to be sure of catching any.
     """
 
     baseline: str
     candidate: str
     metric: str
+    lower_is_better: bool
     before: float
     after: float
     difference: float
     interval: Interval
     p_value: float  # Holm-corrected where several runs were compared at once.
     uncorrected_p_value: float
+    detectable_loss: float | None
     paired: int
     left_out: int
     changed: list[Change] = field(repr=False)
+
+    @property
+    def gain(self) -> float:
+        """How much better the run is than the baseline. A loss is negative."""
+        return -self.difference if self.lower_is_better else self.difference
 
     @property
     def within_noise(self) -> bool:
         """Whether the interval holds 0, or the p-value is 0.05 or more."""
         return is_within_noise(self.interval, self.p_value)
 
+    @property
+    def sensitivity(self) -> str:
+        """`detectable_loss` in words."""
+        if self.detectable_loss is None:
+            return "too few examples to be sure of catching any loss"
+        return f"the smallest loss that it would catch is {self.detectable_loss:.2g}"
+
     def __str__(self) -> str:
+        metric = f"{self.metric} (lower is better)" if self.lower_is_better else self.metric
         text = (
-            f"{self.metric} {self.before:.3f} -> {self.after:.3f}: {self.difference:+.3f} "
+            f"{metric} {self.before:.3f} -> {self.after:.3f}: {self.difference:+.3f} "
             f"{self.interval:+.3f}, p = {self.p_value:.3g}, on {self.paired:,} examples"
         )
         if self.left_out:
             text += f", {self.left_out:,} left out"
         if self.within_noise:
             text += "; within noise"
-        return text
+        return f"{text}; {self.sensitivity}"
 
 
-def as_run(run: RunLike) -> Run:
-    return run if isinstance(run, Run) else load_run(run)
+class Numbering:
+    """Gives an example the same row number in every run, so that runs can be paired by number.
 
-
-def require_same_data(runs: list[Run]) -> None:
-    for run in runs:
-        if run.header.data != runs[0].header.data:
-            raise InputError(
-                f"{runs[0].name} and {run.name} ran over different data, or in a different order "
-                "or protocol, so they cannot be compared."
-            )
-
-
-@overload
-def compare(baseline: RunLike, run: RunLike, /, *, metric: str | None = None) -> Comparison: ...
-@overload
-def compare(
-    baseline: RunLike, run: RunLike, other: RunLike, /, *more: RunLike, metric: str | None = None
-) -> list[Comparison]: ...
-def compare(*runs: RunLike, metric: str | None = None) -> Comparison | list[Comparison]:
-    """Compare each later run with the first, example by example. Runs may be given as paths.
-
-    Two runs give one Comparison, and more give a list. `metric` is by default the first run's
-    first metric. It warns if that name does not mean the same metric in all the runs.
+    The first run keeps its own numbers.
     """
-    comparisons = compare_all([as_run(run) for run in runs], metric)
-    return comparisons[0] if len(comparisons) == 1 else comparisons
+
+    def __init__(self, first: Figures) -> None:
+        self._first, self._examples = first, examples_to_pair(first.rows)
+        # In the run that was numbered last: the examples that have their `id` but other inputs.
+        self.reworded: set[int] = set()
+
+    def renumbered(self, run: _Run) -> _Run:
+        examples, inputs = examples_to_pair(run.rows), shared_inputs(self._first.header, run.header)
+        numbers = pair_examples(examples, self._examples, inputs)
+        # The benchmark's word lists are not in its rows, but they decide how hard a query is.
+        tasks = {each.header.metadata.get("task") for each in (self._first, run)}
+        if len(tasks) > 1 or (examples and self._examples and not numbers):
+            raise DifferentDataError(
+                f"{self._first.name} and {run.name} ran over different data or by different "
+                "protocols, so they cannot be compared. Examples are paired by their `id`, or "
+                "else by their inputs."
+            )
+        self.reworded = {
+            number
+            for index, number in numbers.items()
+            if inputs_key(examples[index], inputs) != inputs_key(self._examples[number], inputs)
+        }
+        if self.reworded:
+            notice(
+                f"{len(self.reworded):,} examples have the same id in {self._first.name} and "
+                f"{run.name}, but other inputs. They are paired all the same."
+            )
+        next_free = max([*self._examples, *examples], default=0) + 1
+        for index in [index for index in examples if index not in numbers]:
+            numbers[index] = index
+            if index in self._examples:
+                numbers[index], next_free = next_free, next_free + 1
+            self._examples[numbers[index]] = examples[index]
+        if all(index == number for index, number in numbers.items()):
+            return run
+        rows = [_renumbered(row, numbers) for row in run.rows]
+        return dataclasses.replace(run, rows=sorted(rows, key=lambda row: (row.index, row.repeat)))
 
 
-def compare_all(runs: list[Run], metric: str | None = None) -> list[Comparison]:
+def _renumbered(row: Row, numbers: dict[int, int]) -> Row:
+    # A cluster whose first example is not in this run needs only a number that no example has.
+    cluster = None if row.cluster is None else numbers.get(row.cluster, -1 - row.cluster)
+    return dataclasses.replace(row, index=numbers[row.index], cluster=cluster)
+
+
+def numbered_alike(runs: Sequence[_Run]) -> list[_Run]:
+    numbering = Numbering(runs[0])
+    return [runs[0], *map(numbering.renumbered, runs[1:])]
+
+
+def compare_all(runs: Sequence[Figures], metric: str | None = None) -> list[Comparison]:
     if len(runs) < 2:
         raise InputError("A comparison needs at least two runs.")
-    require_same_data(runs)
-    baseline, *candidates = runs
+    baseline, *candidates = runs = numbered_alike(runs)
     metric = metric or baseline.metric_names[0]
     comparisons = [compare_pair(baseline, candidate, metric) for candidate in candidates]
     if mismatch := metric_mismatch(runs, metric):
@@ -113,66 +166,64 @@ def holm_corrected(comparisons: Sequence[Comparison]) -> list[Comparison]:
     return [dataclasses.replace(c, p_value=p) for c, p in zip(comparisons, corrected, strict=True)]
 
 
-def compare_pair(baseline: Run, candidate: Run, metric: str) -> Comparison:
+def compare_pair(baseline: Figures, candidate: Figures, metric: str) -> Comparison:
+    """The two runs must be numbered alike."""
     before, after = baseline.sample(metric), candidate.sample(metric)
     shared = [index for index in before.scores if index in after.scores]
     if not shared:
         raise InputError(f"No example was scored in both {baseline.name} and {candidate.name}.")
+    lower_is_better = before.lower_is_better or after.lower_is_better
     before, after = before.only(shared), after.only(shared)
-    difference, interval, p_value = after.minus(before)
-    examples = {row.index: row.example for row in baseline.rows}
+    difference, interval, p_value, detectable_loss = after.minus(before)
+    examples = {row.index: row.example for row in [*candidate.rows, *baseline.rows]}
     changed = [
         Change(index, examples[index], before.means[index], after.means[index])
         for index in shared
         if _differ(before.means[index], after.means[index])
     ]
+    changed.sort(key=lambda change: change.after - change.before, reverse=lower_is_better)
+    in_either = max(baseline.header.examples, candidate.header.examples, len(examples))
     return Comparison(
         baseline=baseline.name,
         candidate=candidate.name,
         metric=metric,
+        lower_is_better=lower_is_better,
         before=before.value,
         after=after.value,
         difference=difference,
         interval=interval,
         p_value=p_value,
         uncorrected_p_value=p_value,
+        detectable_loss=detectable_loss,
         paired=len(shared),
-        left_out=max(baseline.header.examples, candidate.header.examples) - len(shared),
-        changed=sorted(changed, key=lambda change: change.after - change.before),
+        left_out=in_either - len(shared),
+        changed=changed,
     )
 
 
 def count_worse(comparison: Comparison) -> int:
-    return sum(change.after < change.before for change in comparison.changed)
+    return sum((c.after > c.before) == comparison.lower_is_better for c in comparison.changed)
 
 
 def _differ(before: float, after: float) -> bool:
     return not math.isclose(before, after, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE)
 
 
-def metric_mismatch(runs: Sequence[Run], metric: str) -> str | None:
-    """A warning if the runs, which all have a metric of this name, were not scored alike."""
+def metric_mismatch(runs: Sequence[Figures], metric: str) -> str | None:
+    """A warning if the runs were not scored alike. They must be numbered alike."""
     first, *others = runs
-    mend = "Score the runs again with one metric: kikiwake eval RUN --metric NAME --save FILE."
-    fingerprint = first.header.metrics[metric]
-    if unlike := [repr(run.name) for run in others if run.header.metrics[metric] != fingerprint]:
-        return (
-            f"{metric} is not the same metric in {first.name!r} as in {first_few(unlike)}. Its "
-            "code or settings differ, so a gap may come from the metric and not from the "
-            f"predictions. {mend}"
-        )
-    # A fingerprint does not see all that a metric depends on, such as a file that it reads.
     for run in others:
         if rows := _same_answer_other_score(first, run, metric):
             return (
                 f"{metric} gave the same prediction different scores in {first.name!r} and "
-                f"{run.name!r} (row {first_few(list(map(str, rows)))}). Either it is not the same "
-                f"metric in both, or its scores vary by chance. {mend}"
+                f"{run.name!r} (row {first_few(list(map(str, rows)))}). Either the metric or the "
+                "gold is not the same in both, or its scores vary by chance. Score the runs again "
+                "with one metric: kikiwake eval RUN --metric NAME --save FILE."
             )
     return None
 
 
-def _same_answer_other_score(baseline: Run, candidate: Run, metric: str) -> list[int]:
+def _same_answer_other_score(baseline: Figures, candidate: Figures, metric: str) -> list[int]:
     earlier = {(row.index, row.repeat): row for row in baseline.rows if metric in row.scores}
     found = set()
     for row in candidate.rows:
@@ -185,9 +236,8 @@ def _same_answer_other_score(baseline: Run, candidate: Run, metric: str) -> list
 
 
 def _same_answer(one: Row, other: Row) -> bool:
-    """False unless all that a metric saw of the two rows is known to be the same."""
-    if one.error or other.error or one.trace or other.trace:
-        return False
-    text = to_json(one.prediction)
-    # Two objects that JSON cannot hold may differ although their descriptions agree.
-    return text == to_json(other.prediction) and '{"$repr":' not in text
+    """False unless the two predictions, which are all that a metric saw, are known to be equal."""
+    for row in (one, other):
+        if row.error or row.trace or not is_whole(note_on(row, "prediction")):
+            return False
+    return to_json(one.prediction) == to_json(other.prediction)

@@ -9,12 +9,13 @@ from typing import Any
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import name_key
 from kikiwake._base.files import StrPath, read_bytes
-from kikiwake._base.jsonable import fingerprint
+from kikiwake._base.jsonable import to_json
 from kikiwake._base.tables.table import ABSENT, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._measure.examples import Example, Prediction, Record, has_field
 from kikiwake._measure.metrics.metric import MetricFunction, walk
 from kikiwake._measure.runs.rows import Header, Row
+from kikiwake._measure.runs.sameness import only_fields, with_clusters
 
 _USUAL_FIELDS = ("question", "answer", "context", "label", "text", "input", "gold_doc_ids", "id")
 PREDICTION_COLUMNS = ("prediction", "pred", "predicted", "予測")
@@ -90,6 +91,7 @@ def stored_predictions(
     examples: Sequence[Example],
     metrics: Mapping[str, MetricFunction],
     column: str | None,
+    inputs: Sequence[str] | None = None,
 ) -> tuple[Header, list[Row]]:
     """Split each row of a file into its example and the prediction that it holds."""
     gold, wanted = (fields_read(metrics.values(), side) for side in ("gold", "pred"))
@@ -111,13 +113,25 @@ def stored_predictions(
                 prediction.update(example[name] if is_whole else {field: example[name]})
         rest = Example({k: value for k, value in example.items() if name_key(k) not in taken})
         rows.append(Row(index, rest, prediction))
-    header = Header(
-        name=Path(path).stem,
-        data=fingerprint([row.example for row in rows]),
-        program=fingerprint([row.prediction for row in rows]),
-        examples=len(rows),
-    )
-    return header, rows
+    inputs = inputs or _likely_inputs([row.example for row in rows], gold)
+    header = Header(Path(path).stem, len(rows), inputs=inputs)
+    return header, with_clusters(rows, header)
+
+
+def _likely_inputs(examples: Sequence[Example], gold: Sequence[str]) -> list[str] | None:
+    """The columns beside the gold and the id, if they decide the gold, as a program's inputs do.
+
+    A table may hold only a gold and a topic. Its rows then look alike without being identical.
+    """
+    columns = {name_key(name) for example in examples for name in example}
+    golds = columns & {*map(name_key, gold), "answer", "label", "gold_doc_ids"}
+    others = sorted(columns - golds - {"id"})
+    gold_by_inputs: dict[str, str] = {}
+    for example in examples:
+        right = to_json(only_fields(example, sorted(golds)))
+        if gold_by_inputs.setdefault(to_json(only_fields(example, others)), right) != right:
+            return None
+    return others if golds and others else None
 
 
 def _prediction_fields(

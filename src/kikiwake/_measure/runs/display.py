@@ -8,11 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.masking import masked
 from kikiwake._base.tables.writing import cell_text
 from kikiwake._base.terminal import new_table, plain
 from kikiwake._measure.metrics.metric import distinct_names
 from kikiwake._measure.runs.export import flatten
 from kikiwake._measure.runs.figures import Figures
+from kikiwake._measure.runs.rows import Row, masked_rows
 
 _WIDEST_CELL = 60
 _FAILURES_SHOWN = 10
@@ -28,14 +30,20 @@ def figure(score: float | None) -> str:
     return "unscored" if score is None else f"{score:.3f}"
 
 
+def _score_of(row: Row, metric: str) -> str:
+    if row.error:
+        return "failed"
+    return "n/a" if metric in row.not_applicable else figure(row.scores.get(metric))
+
+
 def sample_table(run: Figures, count: int) -> Table:
-    rows = run.rows[:count]
+    rows = masked_rows(run.rows[:count])
     cells = [flatten(r.example, "example") | flatten(r.prediction, "prediction") for r in rows]
     columns = list(dict.fromkeys(name for row in cells for name in row))
     headers = [name.removeprefix("example.").replace("prediction.", "pred.") for name in columns]
     table = new_table("row", *headers, *run.metric_names, right=("row", *run.metric_names))
     for row, values in zip(rows, cells, strict=True):
-        scores = ["failed" if row.error else figure(row.scores.get(m)) for m in run.metric_names]
+        scores = [_score_of(row, name) for name in run.metric_names]
         table.add_row(str(row.index), *(clipped(values.get(name)) for name in columns), *scores)
     if hidden := len(run.rows) - len(rows):
         table.caption = f"and {hidden:,} more rows"
@@ -43,7 +51,7 @@ def sample_table(run: Figures, count: int) -> Table:
 
 
 def summary(run: Figures) -> Iterator[RenderableType]:
-    facts = [f"{len(run.rows):,} rows", run.shortfall]
+    facts = [f"{len(run.rows):,} rows", run.remarks]
     if run.latency is not None:
         facts.append(f"{run.latency:.3g} s a row")
     if (usage := run.usage).calls or usage.cached_calls:
@@ -51,7 +59,9 @@ def summary(run: Figures) -> Iterator[RenderableType]:
     yield plain(f"{run.name}: {'; '.join(filter(None, facts))}", "bold")
     table, parts = new_table("metric", "score", "95% CI", right=("score",)), run.parts
     for (name, score), interval in zip(run.scores.items(), run.intervals.values(), strict=True):
-        table.add_row(plain(name), figure(score), plain(f"{interval:.3f}" if interval else ""))
+        is_lower = score is not None and run.sample(name).lower_is_better
+        label = f"{name} (lower is better)" if is_lower else name
+        table.add_row(plain(label), figure(score), plain(f"{interval:.3f}" if interval else ""))
         for path, part in parts.items():
             if path.startswith(f"{name}/"):
                 table.add_row(
@@ -65,11 +75,11 @@ def summary(run: Figures) -> Iterator[RenderableType]:
         yield plain(f"and {len(failures) - _FAILURES_SHOWN:,} more", "red")
 
 
-def group_names(values: Collection[Any], as_text: Callable[[Any], str]) -> list[str]:
+def group_names(field: str, values: Collection[Any], as_text: Callable[[Any], str]) -> list[str]:
     """A different name for each value. Text that reads like another value is quoted, as in "1"."""
     others = {as_text(value) for value in values if not isinstance(value, str)}
     names = [to_json(value) if value in others else as_text(value) for value in values]
-    return distinct_names(names)
+    return distinct_names([masked({field: name})[field] for name in names])
 
 
 def _in_a_table(value: Any) -> str:
@@ -79,7 +89,7 @@ def _in_a_table(value: Any) -> str:
 def breakdown(field: str, groups: Mapping[Any, Figures]) -> Table:
     names = next(iter(groups.values())).metric_names
     table = new_table(field, "rows", *names, "95% CI", "", right=("rows", *names))
-    for name, run in zip(group_names(groups, _in_a_table), groups.values(), strict=True):
+    for name, run in zip(group_names(field, groups, _in_a_table), groups.values(), strict=True):
         interval = run.intervals[names[0]]
         cells = [len(run.rows), *map(figure, run.scores.values())]
         cells += [f"{interval:.3f}" if interval else "", run.shortfall]

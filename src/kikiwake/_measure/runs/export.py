@@ -1,15 +1,17 @@
-"""A run as a spreadsheet, or as TREC files."""
+"""A run as a spreadsheet, as JSON, or as TREC files."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kikiwake._base.fields import fields_of
 from kikiwake._base.files import StrPath, write_text
+from kikiwake._base.jsonable import to_json
 from kikiwake._base.tables.writing import FOR_EXCEL, to_csv
 from kikiwake._measure.examples import BARE_VALUES, get_answer, get_field
 from kikiwake._measure.metrics.citations import as_ids, gold_id_sets
-from kikiwake._measure.runs.figures import Figures, parts_of
-from kikiwake._measure.runs.rows import Row
+from kikiwake._measure.runs.figures import Figures
+from kikiwake._measure.runs.rows import Row, masked_rows
+from kikiwake._measure.score import parts_of
 
 
 def flatten(record: Any, role: str) -> dict[str, Any]:
@@ -26,6 +28,7 @@ def _cells(row: Row) -> Iterator[dict[str, Any]]:
     yield flatten(row.prediction, "prediction")
     yield {f"score.{name}": float(s) for name, s in [*row.scores.items(), *parts_of(row.scores)]}
     yield {f"feedback.{name}": text for name, text in feedback.items() if text}
+    yield {"not_applicable": ", ".join(row.not_applicable)} if row.not_applicable else {}
     yield {"seconds": row.seconds, "failure": row.cause}
 
 
@@ -38,7 +41,11 @@ def as_table(rows: Sequence[Row]) -> tuple[list[str], list[dict[str, Any]]]:
 
 
 def write_csv(run: Figures, path: StrPath) -> None:
-    write_text(path, to_csv(*as_table(run.rows)), FOR_EXCEL)
+    write_text(path, to_csv(*as_table(masked_rows(run.rows))), FOR_EXCEL)
+
+
+def write_json(run: Figures, path: StrPath) -> None:
+    write_text(path, to_json(as_table(masked_rows(run.rows))[1], indent=1))
 
 
 def _trec_id(text: str) -> str:
@@ -54,7 +61,7 @@ def write_trec(
 ) -> None:
     fields = run.header.metadata.get("ranking", {"gold": "gold_doc_ids", "pred": "doc_ids"})
     rankings, judgements = [], []
-    for row in run.rows:
+    for row in masked_rows(run.rows):
         if not row.scores:
             continue
         query = f"{row.index}-{row.repeat}" if run.header.repeats > 1 else row.index

@@ -5,7 +5,7 @@ import functools
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -14,7 +14,9 @@ from kikiwake._base.jsonable import to_json
 from kikiwake._measure.examples import get_field
 from kikiwake._measure.runs.rows import Header, Row
 from kikiwake._measure.runs.samples import Sample
+from kikiwake._measure.runs.scoring import Scorer
 from kikiwake._measure.runs.statistics import Interval
+from kikiwake._measure.score import parts_of
 from kikiwake._measure.usage import Usage, total_usage
 
 _CAUSES_SHOWN = 3
@@ -27,6 +29,8 @@ class Figures:
     header: Header
     rows: Sequence[Row]
     stopped: str | None = None  # Why it ended early.
+    reused: int = 0  # How many of its answers came from an earlier run.
+    _scorer: Scorer | None = None  # The metrics themselves, unless the run comes from a file.
 
     @property
     def name(self) -> str:
@@ -40,7 +44,7 @@ class Figures:
 
     @functools.cached_property
     def score(self) -> float:
-        """The first metric over all the examples, from 0 to 1. For most metrics it is the mean."""
+        """The first metric over all the examples. For most metrics it is the mean."""
         return self.sample().value
 
     @property
@@ -76,10 +80,18 @@ class Figures:
         return [row for row in self.rows if row.error or row.unscored]
 
     @property
+    def not_applicable(self) -> dict[str, int]:
+        """For each metric that returned `NOT_APPLICABLE`, the number of rows that it left out."""
+        return dict(Counter(name for row in self.rows for name in row.not_applicable))
+
+    @property
     def missing(self) -> int:
         """How many rows were not run, or not yet scored with every metric."""
         wanted = len(self.header.metrics)
-        done = sum(len(row.scores) + len(row.unscored) == wanted for row in self.rows)
+        done = sum(
+            len(row.scores) + len(row.unscored) + len(row.not_applicable) == wanted
+            for row in self.rows
+        )
         return self.header.examples * self.header.repeats - done
 
     @property
@@ -90,18 +102,33 @@ class Figures:
 
     @property
     def usage(self) -> Usage:
-        """Tokens and cost of the LLM calls made through kikiwake, a judge's included."""
+        """Tokens and cost of the LLM calls made through kikiwake or DSPy, a judge's included."""
         return total_usage(usage for row in self.rows for usage in (row.usage, row.metric_usage))
 
     @property
     def shortfall(self) -> str:
         """The failed, unscored and missing rows in words, or "" if there are none."""
+        failed = [row for row in self.rows if row.error]
+        forfeits = {row.scores.get(self.metric_names[0], 0) for row in failed}
         counts = {
-            "failed (scored 0)": sum(bool(row.error) for row in self.rows),
+            f"failed (scored {max(forfeits, default=0):.3g})": len(failed),
             "unscored": sum(bool(row.unscored) for row in self.rows),
             f"not run ({self.stopped})" if self.stopped else "not run": self.missing,
         }
         return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+    @property
+    def remarks(self) -> str:
+        """The `shortfall`, and in the same way any other rows that were not scored as usual."""
+        lacking = sum(
+            any(getattr(score, "missing_field", None) for score in row.scores.values())
+            for row in self.rows
+        )
+        remarks = [self.shortfall, f"{self.reused:,} reused" if self.reused else ""]
+        if lacking:
+            remarks.append(f"{lacking:,} without a field that is scored")
+        remarks += [f"{n:,} not applicable to {name}" for name, n in self.not_applicable.items()]
+        return ", ".join(filter(None, remarks))
 
     @property
     def first_causes(self) -> str:
@@ -126,7 +153,7 @@ class Figures:
         self._check_metric(name)
         if sample := self._samples[name]:
             return sample
-        raise KikiwakeError(f"{name} scored no row: {self.shortfall}.{self.first_causes}")
+        raise KikiwakeError(f"{name} scored no row: {self.remarks}.{self.first_causes}")
 
     def _check_metric(self, name: str) -> None:
         if name not in self.header.metrics:
@@ -147,11 +174,16 @@ class Figures:
         for row in self.rows:
             if metric in row.scores:
                 scores[row.index].append(row.scores[metric])
-        return Sample(scores) if scores else None
+        clusters = {row.index: row.cluster for row in self.rows if row.cluster is not None}
+        return Sample(scores, clusters) if scores else None
 
     def _subset(self, rows: list[Row]) -> Self:
         examples = len({row.index for row in rows})
-        return type(self)(dataclasses.replace(self.header, examples=examples), rows, self.stopped)
+        header = dataclasses.replace(self.header, examples=examples)
+        return dataclasses.replace(self, header=header, rows=rows, reused=0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_scorer": None}  # A metric may be a lambda, which cannot be pickled.
 
     def __float__(self) -> float:
         return self.score
@@ -162,7 +194,9 @@ class Figures:
     def __str__(self) -> str:
         name, sample = next(iter(self._samples.items()))
         figure = f"{sample.value:.3f} {sample.interval:.3f}" if sample else "unscored"
-        return f"{name} {figure} on {len(self.rows):,} rows; {self.shortfall}".removesuffix("; ")
+        if sample and sample.lower_is_better:
+            name += " (lower is better)"
+        return f"{name} {figure} on {len(self.rows):,} rows; {self.remarks}".removesuffix("; ")
 
     def __repr__(self) -> str:
         return f"<Run {self.name}: {self}>"
@@ -175,11 +209,3 @@ def _as_key(value: Any) -> Hashable:
         return to_json(value)
     # No NaN equals another, so each would make a group of its own.
     return None if isinstance(value, float) and math.isnan(value) else value
-
-
-def parts_of(scores: Mapping[str, float]) -> Iterator[tuple[str, float]]:
-    """Every part at any depth, with a path such as `weighted/token_f1`."""
-    for name, score in scores.items():
-        for part_name, part in getattr(score, "parts", {}).items():
-            yield f"{name}/{part_name}", part
-            yield from parts_of({f"{name}/{part_name}": part})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from kikiwake._base.errors import InputError
 from kikiwake._base.files import StrPath
 from kikiwake._base.jsonable import to_json
 from kikiwake._measure.examples import find_field, get_field
@@ -13,10 +14,15 @@ from kikiwake._measure.metrics.metric import MetricFunction
 from kikiwake._measure.runs import data_file
 from kikiwake._measure.runs.evaluate import Evaluate
 from kikiwake._measure.runs.inputs import parameter_names
-from kikiwake._measure.runs.restoring import restore
-from kikiwake._measure.runs.rows import Header, Row
-from kikiwake._measure.runs.run import Run, load_run, score_rows
+from kikiwake._measure.runs.rescoring import score_rows
+from kikiwake._measure.runs.restoring import restored_where_possible
+from kikiwake._measure.runs.rows import Header, Row, note_on
+from kikiwake._measure.runs.run import Run, load_run
 from kikiwake._measure.runs.run_file import is_run_file
+from kikiwake._measure.runs.sameness import with_clusters
+from kikiwake._measure.runs.scoring import Scorer
+from kikiwake._measure.runs.trace_use import TraceFor
+from kikiwake._measure.runs.type_notes import is_masked
 
 
 def read_data(
@@ -30,7 +36,7 @@ def read_data(
     """The examples of a table or of a run file, and the run if it is one."""
     if is_run_file(path):
         saved = load_run(path)
-        examples = {row.index: restore(row)[0].example for row in saved.rows}
+        examples = {row.index: restored_where_possible(row).example for row in saved.rows}
         return list(examples.values()), saved
     gold = data_file.fields_read(metrics.values(), "gold")
     return data_file.read_examples(path, inputs, gold, encoding, sheet, header_line), None
@@ -60,11 +66,18 @@ class FileTask:
         examples, saved = read_data(path, metrics, names, encoding, sheet, header_line)
         stored: tuple[Header, Sequence[Row]] | None
         if program:
+            if saved and any(is_masked(note_on(row, "example")) for row in saved.rows):
+                raise InputError(
+                    f"The examples in {path} have masked secrets, so a program cannot be run on "
+                    "them. Give the file that they came from."
+                )
             stored = None
         elif saved:
             stored = saved.header, saved.rows
         else:
-            stored = data_file.stored_predictions(path, examples, metrics, prediction_column)
+            stored = data_file.stored_predictions(
+                path, examples, metrics, prediction_column, inputs
+            )
         return cls(metrics, examples, stored, program, inputs)
 
     def require_field(self, name: str) -> None:
@@ -76,9 +89,12 @@ class FileTask:
         evaluate = Evaluate(self.examples, self.metrics, inputs=self.inputs, **options)
         return evaluate(self.program, name=name, same_program=same_program)
 
-    def score(self, **options: Any) -> Run:
+    def score(self, trace: TraceFor, cluster: str | None, **options: Any) -> Run:
         assert self.stored is not None
-        return score_rows(*self.stored, self.metrics, **options)
+        header, rows = self.stored
+        if cluster:
+            rows = with_clusters(rows, header, cluster)
+        return score_rows(Run, header, rows, Scorer.of(self.metrics, trace), **options)
 
     def estimate(self, repeats: int) -> list[Estimate]:
         """The judges' calls. A program is not run, so the gold answer stands in for its own."""

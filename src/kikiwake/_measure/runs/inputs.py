@@ -4,16 +4,22 @@ import contextlib
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import fields_of
 from kikiwake._base.user_code import name_of
 from kikiwake._measure.examples import get_field, has_field
 
-Arguments = tuple[tuple[Any, ...], dict[str, Any]]
-
 _ANY_ARGUMENTS = inspect.signature(lambda *arguments, **keywords: None)
+
+
+class Arguments(NamedTuple):
+    values: dict[str, Any]
+    by_position: bool
+
+    def passed_to(self, program: Callable[..., Any]) -> Any:
+        return program(*self.values.values()) if self.by_position else program(**self.values)
 
 
 def entry_point(program: Any, prefer_async: bool = False) -> Callable[..., Any]:
@@ -71,8 +77,7 @@ def prepare_arguments(
                     "Name the inputs with .with_inputs(...), inputs=[...] or --input."
                 )
         values = {name: get_field(example, name, f"example {number}") for name in names}
-        by_position = goes_by_position(tuple(values))
-        prepared.append((tuple(values.values()), {}) if by_position else ((), values))
+        prepared.append(Arguments(values, goes_by_position(tuple(values))))
     return prepared
 
 

@@ -11,10 +11,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._measure.runs.statistics import TAILS, Interval, monte_carlo_p_value
+from kikiwake._measure.runs.statistics import TAILS, Floats, Interval, monte_carlo_p_value
 
-Floats = NDArray[np.float64]
-# An example's (gold, predicted) in each repeat. None is no class, and is always wrong.
+# The (gold, predicted) of each row in a cluster. None is no class, and is always wrong.
 Labels = tuple[tuple[str | None, str | None], ...]
 
 _NOTHING = 1e-9
@@ -28,7 +27,7 @@ class _Tally:
 
         classes: dict[str, int] = {}
         cells = [
-            (kind, classes.setdefault(label, len(classes)), 1 / len(labels), gold == predicted)
+            (kind, classes.setdefault(label, len(classes)), 1.0, gold == predicted)
             for kind, labels in enumerate(kinds)
             for gold, predicted in labels
             for label in (gold, predicted)

@@ -8,9 +8,9 @@ from typing import Any
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.examples import find_field, has_field
-from kikiwake._measure.runs.comparison import RunLike, as_run, require_same_data
+from kikiwake._measure.runs.comparison import numbered_alike
 from kikiwake._measure.runs.rows import Row
-from kikiwake._measure.runs.run import Run
+from kikiwake._measure.runs.run import Run, RunLike, as_run
 
 OBJECTIVES = ("score", "cost", "latency")
 # Timings this close differ by chance, and must not keep a worse run on the front.
@@ -30,10 +30,12 @@ class Option:
     cost: float | None
     latency: float | None
     run: Run = field(repr=False)
+    lower_is_better: bool = False
 
     def merit(self, objective: str) -> float | None:
         value: float | None = getattr(self, objective)
-        return value if value is None or objective == "score" else -value
+        higher_is_better = objective == "score" and not self.lower_is_better
+        return value if value is None or higher_is_better else -value
 
     def beats(self, other: "Option", objectives: Sequence[str] = OBJECTIVES) -> bool:
         """No worse in any and better in one. What is unknown for one alone could go either way."""
@@ -56,43 +58,45 @@ def _dollars(stated: Any) -> float | None:
 
 
 def cost_of(run: Run) -> float | None:
+    """A program that neither states a cost nor makes a metered call may be paying out of sight."""
+
     def of(row: Row) -> float | None:
         if has_field(row.prediction, "llm_cost"):
             return _dollars(find_field(row.prediction, "llm_cost"))
-        if row.usage:
-            return row.usage.uncached_cost
-        unseen = row.seconds is None or run.header.metadata.get("calls_through_dspy")
-        return None if unseen else 0.0
+        return row.usage.uncached_cost if row.usage else 0.0
 
-    costs = [of(row) for row in run.rows if row.answered and (row.usage or not row.error)]
-    return None if None in costs or not costs else math.fsum(filter(None, costs)) / len(costs)
+    rows = [row for row in run.rows if row.answered and (row.usage or not row.error)]
+    if not any(row.usage or has_field(row.prediction, "llm_cost") for row in rows):
+        return None
+    costs = list(map(of, rows))
+    return None if None in costs else math.fsum(filter(None, costs)) / len(costs)
 
 
 def options_of(runs: Iterable[RunLike], metric: str | None = None) -> list[Option]:
     """Scores are over the examples that every run scored."""
     if isinstance(runs, str | Run) or not (loaded := [as_run(run) for run in runs]):
         raise InputError("Give a list of runs, or of their files.")
-    require_same_data(loaded)
-    samples = [run.sample(metric or loaded[0].metric_names[0]) for run in loaded]
+    samples = [run.sample(metric or loaded[0].metric_names[0]) for run in numbered_alike(loaded)]
+    lower_is_better = any(sample.lower_is_better for sample in samples)
     shared = [index for index in samples[0].scores if all(index in s.scores for s in samples)]
     if not shared:
         raise InputError("No example was scored in all the runs.")
     return [
-        Option(run.name, sample.only(shared).value, cost_of(run), run.latency, run)
+        Option(run.name, sample.only(shared).value, cost_of(run), run.latency, run, lower_is_better)
         for run, sample in zip(loaded, samples, strict=True)
     ]
 
 
 def front_of(options: Sequence[Option], objectives: Sequence[str] = OBJECTIVES) -> list[Option]:
     unbeaten = [o for o in options if not any(rival.beats(o, objectives) for rival in options)]
-    return sorted(unbeaten, key=lambda option: -option.score)
+    return sorted(unbeaten, key=lambda option: option.merit("score") or 0, reverse=True)
 
 
 def pareto_front(runs: Iterable[RunLike], *, metric: str | None = None) -> list[Option]:
     """The runs that are worth choosing among, from the best score down.
 
     A run is left out if another is at least as good in score, cost and latency, and better in one
-    of them. `runs` are runs over the same data, or the paths of their files. Each result has
+    of them. `runs` are runs that share examples, or the paths of their files. Each result has
     `name`, `score`, `cost`, `latency` and `run`. The score is that of `metric`, or of the first.
     """
     return front_of(options_of(runs, metric))
@@ -128,7 +132,10 @@ def _scaled(front: Sequence[Option], objective: str) -> list[float]:
     merits = []
     for option in front:
         if (merit := option.merit(objective)) is None:
-            raise InputError(f"The {objective} of {option.name} is unknown. Give it no weight.")
+            mend = "Give it no weight"
+            if objective == "cost":
+                mend += ", or have the program return llm_cost, which is 0 if it pays nothing"
+            raise InputError(f"The {objective} of {option.name} is unknown. {mend}.")
         merits.append(merit)
     low, high = min(merits), max(merits)
     return [(merit - low) / (high - low) if high > low else 1.0 for merit in merits]

@@ -4,11 +4,10 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from kikiwake._base.errors import InputError, quote, require_share
-from kikiwake._base.jsonable import fingerprint
+from kikiwake._base.errors import InputError, quote, require_share, require_within
+from kikiwake._measure.examples import Prediction, Record
 from kikiwake._measure.runs.figures import Figures
-from kikiwake._measure.runs.restoring import restored_if_whole
-from kikiwake._measure.runs.rows import Header, Row
+from kikiwake._measure.runs.rows import Header, Row, note_on
 from kikiwake._measure.score import Score, passes
 from kikiwake._measure.usage import total_usage
 
@@ -25,11 +24,12 @@ def reduce_repeats(run: Figures, how: str, threshold: float | None) -> tuple[Hea
     if how not in _NEEDED:
         raise InputError(f'Reduce by "all", "any" or "majority", not {quote(how)}.')
     if threshold is not None:
-        require_share("threshold", threshold)
-    header, rule = run.header, [how, run.header.repeats, threshold]
+        has_no_top = any(sample and sample.lower_is_better for sample in run._samples.values())
+        (require_within if has_no_top else require_share)("threshold", threshold)
+    header = run.header
     by_example: dict[int, list[Row]] = defaultdict(list)
     for row in run.rows:
-        by_example[row.index].append(restored_if_whole(row))
+        by_example[row.index].append(row)
     rows = []
     for repeats in by_example.values():
         rows.append(_merged(repeats))
@@ -39,17 +39,35 @@ def reduce_repeats(run: Figures, how: str, threshold: float | None) -> tuple[Hea
         header,
         name=f"{header.name} ({how} of {header.repeats})",
         repeats=1,
-        # With new fingerprints, no evaluation can resume from these rows as if they were its own.
-        program=fingerprint([header.program, rule]),
-        metrics={name: fingerprint([mark, rule]) for name, mark in header.metrics.items()},
-        metadata={key: value for key, value in header.metadata.items() if key != "ranking"},
+        metadata={key: value for key, value in header.metadata.items() if key != "ranking"}
+        | {"reduced": {"how": how, "threshold": threshold}},
     )
     return reduced, rows
 
 
+def expand_repeats(header: Header, rows: Sequence[Row]) -> tuple[Header, list[Row]]:
+    """A reduced run's predictions as a row each, to be scored again."""
+    repeats = []
+    for row in rows:
+        notes = (row._types or {}).get("prediction", {})
+        for repeat, prediction in enumerate(row.prediction):
+            error = "It raised." if prediction is None else None
+            prediction = Prediction(prediction) if type(prediction) is Record else prediction
+            repeats.append(Row(row.index, row.example, prediction, repeat, error=error))
+            if row._types is not None:
+                note = notes.get("parts", {}).get(str(repeat))
+                repeats[-1]._types = row._types | {"prediction": note}
+    return dataclasses.replace(header, repeats=len(rows[0].prediction)), repeats
+
+
 def _merged(repeats: Sequence[Row]) -> Row:
     """One row without scores, which holds every repeat's prediction and their total cost."""
-    row = Row(repeats[0].index, repeats[0].example, [repeat.prediction for repeat in repeats])
+    first = repeats[0]
+    row = Row(first.index, first.example, [repeat.prediction for repeat in repeats])
+    row.cluster = first.cluster
+    if any(repeat._types is not None for repeat in repeats):
+        notes = {str(at): note_on(repeat, "prediction") for at, repeat in enumerate(repeats)}
+        row._types = {"example": note_on(first, "example"), "prediction": {"parts": notes}}
     if all(repeat.error for repeat in repeats):
         row.error = repeats[0].error
     if times := [repeat.seconds for repeat in repeats if repeat.seconds is not None]:
@@ -64,6 +82,9 @@ def _merged(repeats: Sequence[Row]) -> Row:
 def _judge(
     row: Row, repeats: Sequence[Row], metric: str, planned: int, how: str, threshold: float | None
 ) -> None:
+    if any(metric in repeat.not_applicable for repeat in repeats):
+        row.not_applicable += (metric,)
+        return
     scored = [repeat for repeat in repeats if metric in repeat.scores]
     if len(scored) < planned:
         # Keeping the examples that their other repeats happen to decide would bias the figure.

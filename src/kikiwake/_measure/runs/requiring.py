@@ -1,96 +1,86 @@
 """What a run must reach for a test to pass, and the rows to show when it does not."""
 
+import dataclasses
 import math
 from collections.abc import Iterator
 
-from kikiwake._base.errors import InputError, quote, warn
+from kikiwake._base.errors import InputError, quote
 from kikiwake._base.jsonable import to_json
+from kikiwake._measure.runs.baseline import as_scored_today
+from kikiwake._measure.runs.comparison import Comparison, compare_pair, count_worse, metric_mismatch
 from kikiwake._measure.runs.figures import Figures
-from kikiwake._measure.runs.identity import is_same
-from kikiwake._measure.runs.statistics import is_within_noise
-from kikiwake._measure.score import passes
+from kikiwake._measure.runs.rows import masked_rows
+from kikiwake._measure.score import reaches
 
 _ROWS_SHOWN = 5
 _LONGEST_VALUE = 200
 
 
-def unmet_requirements(
-    run: Figures, at_least: float | None, baseline: Figures | None, metric: str | None
-) -> list[str]:
-    """The lines of a message that says how the run falls short. It is empty if it does not."""
-    metric = metric or run.metric_names[0]
-    _check_arguments(run, at_least, baseline, metric)
-    lines = []
-    if run.missing or any(row.unscored for row in run.rows):
-        lines.append(f"{run.name} is incomplete: {run.shortfall}.{run.first_causes}")
-    if run.scores[metric] is None:
-        return lines
-    if at_least is not None:
-        lines += _under_the_floor(run, at_least, metric)
-    if baseline is not None:
-        lines += _behind_the_baseline(run, baseline, metric)
-    return lines
+def check_limits(run: Figures, metric: str, at_least: float | None, at_most: float | None) -> None:
+    """Refuse a limit on the side of the score where it is good, since it would guard nothing."""
+    for limit in (at_least, at_most):
+        if limit is not None and not (isinstance(limit, int | float) and math.isfinite(limit)):
+            raise InputError(f"A limit on the score must be a number, not {quote(limit)}.")
+    lower_is_better = run.sample(metric).lower_is_better
+    if lower_is_better and at_least is not None:
+        raise InputError(f"For {metric}, lower is better. Give at_most (--fail-over) instead.")
+    if not lower_is_better and at_most is not None:
+        raise InputError(f"For {metric}, higher is better. Give at_least (--fail-under) instead.")
 
 
-def _check_arguments(
-    run: Figures, at_least: float | None, baseline: Figures | None, metric: str
-) -> None:
-    if at_least is not None and not (isinstance(at_least, int | float) and math.isfinite(at_least)):
-        raise InputError(f"at_least must be a number, not {quote(at_least)}.")
-    run._check_metric(metric)
-    if baseline is None:
-        return
-    baseline._check_metric(metric)
-    if baseline.header.data != run.header.data:
-        raise InputError(
-            f"The baseline {baseline.name} ran over different data, or in a different order. "
-            "Save a new baseline."
-        )
-    if not is_same(baseline.header.metrics[metric], run.header.metrics[metric]):
-        warn(
-            f"The baseline was scored by another version of {metric}, so a gap may come from the "
-            "metric. To score it again, use load_run(path).rescore(metric)."
-        )
-
-
-def _under_the_floor(run: Figures, at_least: float, metric: str) -> Iterator[str]:
+def past_the_limit(run: Figures, metric: str, limit: float) -> Iterator[str]:
+    """The lines of a message that says how the run falls short. There are none if it does not."""
     sample = run.sample(metric)
-    if passes(sample.value, at_least):
+    lower_is_better = sample.lower_is_better
+    if reaches(sample.value, limit, lower_is_better):
         return
-    yield f"{metric} is {sample.value:.4f} {sample.interval:.3f}, which is under {at_least:g}."
+    side = "over" if lower_is_better else "under"
+    yield f"{metric} is {sample.value:.4f} {sample.interval:.3f}, which is {side} {limit:g}."
     yield "The worst rows:"
-    worst = sorted(sample.means, key=sample.means.__getitem__)[:_ROWS_SHOWN]
-    for index in worst:
-        if index == worst[0] or sample.means[index] < at_least:
+    worst = sorted(sample.means, key=sample.means.__getitem__, reverse=lower_is_better)
+    for index in worst[:_ROWS_SHOWN]:
+        if index == worst[0] or not reaches(sample.means[index], limit, lower_is_better):
             yield from _describe(run, index, metric, f"{sample.means[index]:.3f}")
 
 
-def _behind_the_baseline(run: Figures, baseline: Figures, metric: str) -> Iterator[str]:
-    after = run.sample(metric)
-    scored = {row.index for row in baseline.rows if metric in row.scores}
-    if baseline.scores[metric] is None or not scored.issuperset(after.scores):
-        yield f"The baseline {baseline.name} is incomplete: {baseline.shortfall}."
-        return
-    before = baseline.sample(metric).only(after.scores)
-    difference, interval, p_value = after.minus(before)
-    if difference >= 0 or is_within_noise(interval, p_value):
-        return
-    yield (
-        f"{metric} fell from {before.value:.3f} in the baseline to {after.value:.3f}: "
-        f"{difference:+.3f} {interval:+.3f}, p = {p_value:.3g}."
-    )
-    yield "The rows that lost most:"
-    changes = {index: mean - before.means[index] for index, mean in after.means.items()}
-    for index in sorted(changes, key=changes.__getitem__)[:_ROWS_SHOWN]:
-        if changes[index] < 0:
-            figures = f"{before.means[index]:.3f} -> {after.means[index]:.3f}"
-            yield from _describe(run, index, metric, figures)
+def against_the_baseline(
+    run: Figures, saved: Figures, metric: str
+) -> tuple[Comparison | None, list[str]]:
+    """The comparison, if one can be made, and the lines that say how the run falls short."""
+    if saved.missing:
+        return None, [f"The baseline {saved.name} is incomplete: {saved.shortfall}."]
+    baseline = as_scored_today(saved, run, metric)
+    baseline._check_metric(metric)
+    scored = run.sample(metric).scores
+    if unscored := [row for row in baseline.rows if metric in row.unscored and row.index in scored]:
+        return None, [
+            f"The baseline {saved.name} is incomplete: {len(unscored):,} unscored, as in row "
+            f"{unscored[0].index}. {unscored[0].unscored[metric]}"
+        ]
+    if run._scorer is None and (mismatch := metric_mismatch([baseline, run], metric)):
+        return None, [f"{mismatch} Or call rescore(metric) on the run before require."]
+    comparison = compare_pair(baseline, run, metric)
+    shared = len({row.index for row in baseline.rows})
+    left_out = saved.header.examples + run.header.examples - shared - comparison.paired
+    comparison = dataclasses.replace(comparison, left_out=left_out)
+    if comparison.gain >= 0 or comparison.within_noise:
+        return comparison, []
+    lines = [
+        f"{metric} {'rose' if comparison.lower_is_better else 'fell'} from {comparison.before:.3f} "
+        f"in the baseline to {comparison.after:.3f}: {comparison.difference:+.3f} "
+        f"{comparison.interval:+.3f}, p = {comparison.p_value:.3g}.",
+        "The rows that lost most:",
+    ]
+    for change in comparison.changed[: min(_ROWS_SHOWN, count_worse(comparison))]:
+        lines += _describe(run, change.row, metric, f"{change.before:.3f} -> {change.after:.3f}")
+    return comparison, lines
 
 
 def _describe(run: Figures, index: int, metric: str, figures: str) -> Iterator[str]:
     """An example, with the prediction of its worst repeat."""
-    repeats = [row for row in run.rows if row.index == index and metric in row.scores]
-    row = min(repeats, key=lambda repeat: repeat.scores[metric])
+    repeats = masked_rows(row for row in run.rows if row.index == index and metric in row.scores)
+    worst = max if run.sample(metric).lower_is_better else min
+    row = worst(repeats, key=lambda repeat: repeat.scores[metric])
     yield f"  row {index}: {figures}"
     yield f"    example: {_clipped(row.example)}"
     if row.error:

@@ -3,25 +3,27 @@
 import dataclasses
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
-from kikiwake._base.errors import InputError, first_few, quote, warn
+from kikiwake._base.errors import InputError, quote
 from kikiwake._base.files import StrPath
+from kikiwake._base.progress import notice
 from kikiwake._base.terminal import show
-from kikiwake._measure.runs import display
-from kikiwake._measure.runs.collecting import Collector, with_metrics
+from kikiwake._measure.runs import display, requiring
+from kikiwake._measure.runs.comparison import Comparison, compare_all
 from kikiwake._measure.runs.export import as_table, write_csv, write_trec
 from kikiwake._measure.runs.figures import Figures
 from kikiwake._measure.runs.frames import data_frame
 from kikiwake._measure.runs.reducing import reduce_repeats
-from kikiwake._measure.runs.requiring import unmet_requirements
+from kikiwake._measure.runs.rescoring import score_rows
 from kikiwake._measure.runs.restoring import restored_if_whole
-from kikiwake._measure.runs.rows import Header, Row
+from kikiwake._measure.runs.rows import masked_rows
 from kikiwake._measure.runs.run_file import read_run, write_run
-from kikiwake._measure.runs.scoring import Metrics, Outcome, Scorer, name_metrics
-from kikiwake._measure.runs.trace_use import TraceFor, metrics_without_trace
+from kikiwake._measure.runs.scoring import Metrics, Scorer, name_metrics
+from kikiwake._measure.runs.settling import settle
+from kikiwake._measure.runs.trace_use import TraceFor
 
 
 class Run(Figures):
@@ -30,7 +32,14 @@ class Run(Figures):
     `score` is the first metric's figure over all the examples, and `interval` is its 95% interval.
     `rows` has one row for each call of the program, with its `example`, `prediction` and `scores`.
     `failures` lists the rows that went wrong, and `stopped` says why a run ended early.
+    `reused` is the number of answers that came from the file in `save_to`.
     """
+
+    @property
+    def results(self) -> list[tuple[Any, Any, float | None]]:
+        """Each row's (example, prediction, first score), as `dspy.Evaluate` gives them."""
+        first = self.metric_names[0]
+        return [(row.example, row.prediction, row.scores.get(first)) for row in self.rows]
 
     def rescore(
         self,
@@ -44,41 +53,60 @@ class Run(Figures):
 
         If the run has traces, every metric gets them, unless `trace` lists those that should.
         """
-        return score_rows(self.header, self.rows, metric, save_to, trace, threads=num_threads)
+        scorer = Scorer.of(name_metrics(metric), trace)
+        return score_rows(Run, self.header, self.rows, scorer, save_to, threads=num_threads)
 
     def reduce(
         self, how: Literal["all", "any", "majority"], *, threshold: float | None = None
     ) -> "Run":
         """A run in which an example scores 1 if all, any or most of its repeats passed.
 
-        With k repeats, "all" gives pass^k and "any" gives pass@k. A repeat passes from `threshold`
-        up, which by default is its metric's own, or 0.8.
+        With k repeats, "all" gives pass^k and "any" gives pass@k. A repeat passes if it reaches
+        `threshold`, which by default is its metric's own, or 0.8.
         """
-        return Run(*reduce_repeats(self, how, threshold), self.stopped)
+        header, rows = reduce_repeats(self, how, threshold)
+        return dataclasses.replace(self, header=header, rows=rows, reused=0)
 
     def require(
         self,
         at_least: float | None = None,
         no_worse_than: "Run | StrPath | None" = None,
         *,
+        at_most: float | None = None,
         metric: str | None = None,
-    ) -> None:
+    ) -> Comparison | None:
         """Raise an AssertionError, which shows the worst rows, unless the run is good enough.
 
         Every row must have been run and scored. The score of `metric`, by default the first, must
-        reach `at_least`, and must not be significantly lower than in the run `no_worse_than`.
+        reach `at_least`, or stay within `at_most` if lower is better. It must not be significantly
+        worse than in the run `no_worse_than`, whose predictions are scored again by this run's
+        metric. That comparison is returned, and a notice says how small a loss it would catch.
         """
         __tracebackhide__ = True  # pytest then points at the caller's line.
-        baseline = no_worse_than
-        if baseline is not None and not isinstance(baseline, Run):
-            baseline = load_run(baseline)
-        if lines := unmet_requirements(self, at_least, baseline, metric):
+        metric = metric or self.metric_names[0]
+        self._check_metric(metric)
+        baseline = None if no_worse_than is None else as_run(no_worse_than)
+        comparison, lines = None, []
+        if self.missing or any(row.unscored for row in self.rows) or self.scores[metric] is None:
+            lines.append(f"{self.name} is incomplete: {self.remarks}.{self.first_causes}")
+        if self.scores[metric] is not None:
+            requiring.check_limits(self, metric, at_least, at_most)
+            limit = at_most if at_least is None else at_least
+            if limit is not None:
+                lines += requiring.past_the_limit(self, metric, limit)
+            if baseline is not None:
+                comparison, faults = requiring.against_the_baseline(self, baseline, metric)
+                lines += faults
+        if lines:
             raise AssertionError("\n".join(lines))
+        if comparison:
+            notice(f"{self.name} passed against {comparison.baseline}: {comparison}.")
+        return comparison
 
     def save(self, path: StrPath) -> None:
         """Write the run to a file that `load_run` reads.
 
-        If the file already holds a run of other data or of another program, InputError is raised.
+        If the file already holds another run, that one is kept beside it under another name.
         """
         write_run(path, self.header, self.rows)
 
@@ -92,7 +120,7 @@ class Run(Figures):
 
     def to_pandas(self) -> Any:
         """The rows as a pandas DataFrame, with the same columns as `to_csv` writes."""
-        return data_frame(*as_table([restored_if_whole(row) for row in self.rows]))
+        return data_frame(*as_table([restored_if_whole(row) for row in masked_rows(self.rows)]))
 
     def to_trec(
         self, run: StrPath, qrels: StrPath, *, gold: str | None = None, pred: str | None = None
@@ -104,45 +132,6 @@ class Run(Figures):
         write_trec(self, run, qrels, gold, pred)
 
 
-def score_rows(
-    header: Header,
-    rows: Sequence[Row],
-    metric: Metrics,
-    save_to: StrPath | None = None,
-    trace: TraceFor = True,
-    **options: Any,
-) -> Run:
-    """Score predictions that already exist. `rows` are left as they are."""
-    metrics = name_metrics(metric)
-    scorer = Scorer.of(metrics, trace)
-    if any(row.trace is None for row in rows):
-        metrics_without_trace(metrics, False)  # It refuses those that need one.
-    rows = [dataclasses.replace(row, scores={}, metric_usage=None) for row in rows]
-    _warn_of_losses(rows, scorer)
-
-    def work(row: Row, earlier: Row | None) -> Outcome:
-        if not row.answered:
-            return Outcome(dataclasses.replace(row, unscored=dict.fromkeys(metrics, "No answer.")))
-        return scorer.score(
-            dataclasses.replace(row, scores=dict(earlier.scores) if earlier else {})
-        )
-
-    header = with_metrics(header, metrics, scorer.without_trace)
-    return Collector(Run, header, scorer, **options).collect(rows, work, save_to)
-
-
-def _warn_of_losses(rows: Sequence[Row], scorer: Scorer) -> None:
-    lossy = [losses for row in rows if (losses := scorer.losses(row))]
-    if lossy:
-        names = sorted({loss.type_name for losses in lossy for loss in losses})
-        warn(
-            f"{len(lossy):,} rows held values that JSON cannot, and that could not be rebuilt: "
-            f"{first_few(names)}. A metric that reads them may score differently than in a fresh "
-            "run. A dataclass, enum or pydantic model is rebuilt if it is defined at the top of "
-            "a module that is imported."
-        )
-
-
 def load_run(path: StrPath) -> Run:
     """The run in a file that `Evaluate(save_to=...)`, `Run.save` or `--save` wrote."""
     if not isinstance(path, str | os.PathLike):
@@ -150,7 +139,31 @@ def load_run(path: StrPath) -> Run:
     saved = read_run(path)
     if saved is None:
         raise InputError(f"{path} holds no run yet.")
-    return Run(saved.header, [saved.rows[key] for key in sorted(saved.rows)])
+    return Run(*settle(*saved))
+
+
+RunLike = Run | StrPath
+
+
+def as_run(run: RunLike) -> Run:
+    return run if isinstance(run, Run) else load_run(run)
+
+
+@overload
+def compare(baseline: RunLike, run: RunLike, /, *, metric: str | None = None) -> Comparison: ...
+@overload
+def compare(
+    baseline: RunLike, run: RunLike, other: RunLike, /, *more: RunLike, metric: str | None = None
+) -> list[Comparison]: ...
+def compare(*runs: RunLike, metric: str | None = None) -> Comparison | list[Comparison]:
+    """Compare each later run with the first, example by example. Runs may be given as paths.
+
+    Examples are paired by their `id`, or else by their inputs, so their order does not matter.
+    Two runs give one Comparison, and more give a list. `metric` is by default the first run's
+    first metric. It warns if that metric gave one prediction different scores in two runs.
+    """
+    comparisons = compare_all([as_run(run) for run in runs], metric)
+    return comparisons[0] if len(comparisons) == 1 else comparisons
 
 
 def load_runs(paths: Iterable[StrPath]) -> list[Run]:

@@ -1,40 +1,50 @@
 """Run files: JSON Lines, a header and then one line for each finished row.
 
-They are only appended to. A later line for a row replaces an earlier one, and a line of
-`{"metrics": ...}` cancels the earlier scores of each metric that it changes.
+A later line for a row replaces an earlier one. A run that a file holds is never overwritten by
+another without a copy being kept beside it.
 """
 
 import contextlib
 import dataclasses
+import itertools
 import json
-import logging
+import os
+import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from kikiwake._base.errors import HaltError, InputError
-from kikiwake._base.files import StrPath, check_version, write_atomically
+from kikiwake._base.files import (
+    StrPath,
+    check_version,
+    is_stream,
+    require_writable,
+    write_atomically,
+)
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.masking import Masker
+from kikiwake._base.progress import notice
 from kikiwake._measure.examples import Record
-from kikiwake._measure.runs.identity import Identity, is_same
+from kikiwake._measure.runs.migration import to_version_2
 from kikiwake._measure.runs.rows import Header, Row, row_from_json, row_to_json
 
 _FORMAT = "kikiwake-run"
-_VERSION = 1
+_VERSION = 2
 _OPENING = to_json({"format": _FORMAT}).removesuffix("}").encode()
-
-_log = logging.getLogger("kikiwake")
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError)
 
 
 class Saved(NamedTuple):
     header: Header
-    rows: dict[tuple[int, int], Row]
-    whole_bytes: int  # Up to the end of the last line that was written in full.
+    rows: list[Row]
 
 
 def is_run_file(path: StrPath) -> bool:
-    with contextlib.suppress(OSError), Path(path).open("rb") as file:
-        return file.read(len(_OPENING)) == _OPENING
+    # Reading from a pipe would take its data away, or wait for ever.
+    if not is_stream(Path(path)):
+        with contextlib.suppress(OSError), Path(path).open("rb") as file:
+            return file.read(len(_OPENING)) == _OPENING
     return False
 
 
@@ -45,50 +55,45 @@ def read_run(path: StrPath) -> Saved | None:
             opening = file.read(len(_OPENING))
             if not _OPENING.startswith(opening):
                 raise InputError(f"{path} is not a kikiwake run file.")
-            file.seek(0)
-            return _parse(file, path)
+            lines = _json_lines(itertools.chain([opening + file.readline()], file), path)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if not lines:
+        return None
+    rows, number = {}, None
+    try:
+        document = lines.pop(1) | {"lines": lines}
+        document = check_version(document, path, _FORMAT, _VERSION, {1: to_version_2})
+        header = Header(
+            **{field.name: document[field.name] for field in dataclasses.fields(Header)}
+        )
+        for number in document["lines"]:
+            row = row_from_json(document["lines"][number])
+            rows[row.index, row.repeat] = row
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise _damaged(path, number) from error
+    return Saved(header, [rows[key] for key in sorted(rows)])
 
 
-def _parse(lines: Iterable[bytes], path: StrPath) -> Saved | None:
-    header: Header | None = None
-    rows: dict[tuple[int, int], Row] = {}
-    size = 0
-    for number, text in enumerate(lines, start=1):
+def _json_lines(texts: Iterable[bytes], path: StrPath) -> dict[int, Any]:
+    lines = {}
+    for number, text in enumerate(texts, start=1):
         try:
-            line = json.loads(text, object_hook=Record) if text.strip() else None
-            if line is None:
-                pass
-            elif header is None:
-                header = _parse_header(line, path)
-            elif "index" in line:
-                row = row_from_json(line)
-                rows[row.index, row.repeat] = row
-            else:
-                header = change_metrics(header, dict(line["metrics"]), rows.values())
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            if not text.endswith(b"\n"):
-                break  # Torn by a crash or a full disk.
-            raise InputError(f"Line {number} of {path} is damaged. Delete that line.") from error
-        size += len(text)
-    return Saved(header, rows, size) if header else None
+            if text.strip():
+                lines[number] = json.loads(text, object_hook=Record)
+        except _DAMAGE as error:
+            # A last line without its end was torn by a crash or a full disk.
+            if text.endswith(b"\n"):
+                raise _damaged(path, number) from error
+    return lines
 
 
-def _parse_header(line: dict[str, Any], path: StrPath) -> Header:
-    check_version(line, path, _FORMAT, _VERSION)
-    return Header(**{field.name: line[field.name] for field in dataclasses.fields(Header)})
-
-
-def change_metrics(header: Header, metrics: dict[str, str], rows: Iterable[Row]) -> Header:
-    stale = [name for name, mark in header.metrics.items() if metrics.get(name) != mark]
-    for row in rows:
-        for name in stale:
-            row.scores.pop(name, None)
-            row.unscored.pop(name, None)
-    return dataclasses.replace(header, metrics=metrics)
+def _damaged(path: StrPath, line: int | None) -> InputError:
+    if line is None:
+        return InputError(f"{path} is damaged: a part of its header or of a row is missing.")
+    return InputError(f"Line {line} of {path} is damaged. Delete that line.")
 
 
 def _line(value: Any) -> bytes:
@@ -96,104 +101,92 @@ def _line(value: Any) -> bytes:
     return to_json(value).encode(errors="backslashreplace") + b"\n"
 
 
-def _header_line(header: Header) -> bytes:
-    return _line({"format": _FORMAT, "version": _VERSION, **vars(header)})
+def _lines(header: Header, rows: Iterable[Row]) -> Iterator[bytes]:
+    masker = Masker()
+    yield _line({"format": _FORMAT, "version": _VERSION, **masker.mask(vars(header))})
+    for row in rows:
+        yield _line(row_to_json(row, masker))
 
 
-@contextlib.contextmanager
-def _claim(path: Path, header: Header, same_program: bool) -> Iterator[Saved | None]:
-    """Lock `path`, and give what it holds, provided that it belongs to this run."""
-    import filelock
+class RunFile:
+    """A file that this process alone writes, inside the `with` block. `saved` is what it held."""
 
-    real = path.resolve()
-    try:
-        real.parent.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(real.with_name(f".{real.name}.lock"), timeout=0).acquire()
-    except filelock.Timeout:
-        raise InputError(f"{path} is in use by another run. Wait, or save elsewhere.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-    with lock:
-        saved = read_run(path) if path.exists() else None
-        if saved and saved.header.data != header.data:
-            raise InputError(f"{path} holds a run over other data. Save to another file.")
-        if saved and not same_program and not is_same(saved.header.program, header.program):
+    def __init__(self, path: StrPath) -> None:
+        self.path = Path(path)
+        self.saved: Saved | None = None
+        self._stack = contextlib.ExitStack()
+
+    def __enter__(self) -> "RunFile":
+        require_writable(self.path)
+        if is_stream(self.path):
+            return self  # A pipe or a device holds no run, and cannot be locked.
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(self._lock())
+            self.saved = read_run(self.path) if self.path.exists() else None
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def _lock(self) -> Any:
+        import filelock
+
+        real = self.path.resolve()
+        try:
+            real.parent.mkdir(parents=True, exist_ok=True)
+            return filelock.FileLock(real.with_name(f".{real.name}.lock"), timeout=0).acquire()
+        except filelock.Timeout:
             raise InputError(
-                f"{path} holds a run of another program ({saved.header.name}), or of this one "
-                "before its code or settings changed. Save to another file; or, if its answers "
-                "still hold, pass same_program=True (--same-program)."
-            )
-        if saved and saved.header.repeats != header.repeats:
-            raise InputError(f"{path} has repeats={saved.header.repeats}. Save to another file.")
-        yield saved
+                f"{self.path} is in use by another run. Wait, or save elsewhere."
+            ) from None
+        except OSError as error:
+            raise InputError(f"Cannot write {self.path}: {error.strerror}.") from error
 
+    def keep_a_copy(self) -> None:
+        """Keep any rows that the file holds beside it, as NAME.1.jsonl or the next free number."""
+        if not self.saved or not self.saved.rows:
+            return
+        names = (self.path.with_name(f"{self.path.stem}.{n}.jsonl") for n in itertools.count(1))
+        copy = next(name for name in names if not os.path.lexists(name))
+        try:
+            copy.touch(0o600, exist_ok=False)  # It is private until it has the file's own mode.
+            shutil.copy2(self.path, copy)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                copy.unlink()
+            raise InputError(f"Cannot keep {self.path} as {copy}: {error.strerror}.") from error
+        notice(f"The run that {self.path} held is kept as {copy}.")
 
-def check_writable(path: StrPath, header: Header) -> None:
-    with _claim(Path(path), header, same_program=False):
-        pass
+    def write(self, header: Header, rows: Iterable[Row]) -> None:
+        with write_atomically(self.path) as file:
+            file.writelines(_lines(header, rows))
 
-
-def write_run(path: StrPath, header: Header, rows: Iterable[Row]) -> None:
-    with _claim(Path(path), header, same_program=False), write_atomically(path) as file:
-        file.write(_header_line(header))
-        file.writelines(_line(row_to_json(row)) for row in rows)
-
-
-class Journal:
-    """An open run file. `rows` is what it held when opened."""
-
-    def __init__(self, file: BinaryIO, path: Path, rows: dict[tuple[int, int], Row]) -> None:
-        self._file, self._path, self.rows = file, path, rows
+    def start(self, header: Header, rows: Iterable[Row]) -> None:
+        """Replace what the file holds with these rows, and be ready to append more."""
+        if not is_stream(self.path):
+            self.write(header, rows)
+        try:
+            self._file: BinaryIO = self._stack.enter_context(self.path.open("ab", buffering=0))
+        except OSError as error:
+            raise InputError(f"Cannot write {self.path}: {error.strerror}.") from error
+        if is_stream(self.path):
+            self._append(b"".join(_lines(header, rows)))
 
     def append(self, row: Row) -> None:
-        self._write(_line(row_to_json(row)))
+        self._append(_line(row_to_json(row, Masker())))
 
-    def _write(self, data: bytes) -> None:
+    def _append(self, data: bytes) -> None:
         try:
             while data:
                 data = data[self._file.write(data) :]
         except OSError as error:
-            raise HaltError(
-                f"Cannot write {self._path}: {error.strerror}. Mend that, and the same call goes "
-                "on from the rows that were saved."
-            ) from error
+            raise HaltError(f"Cannot write {self.path}: {error.strerror}.") from error
 
 
-@contextlib.contextmanager
-def open_journal(save_to: StrPath, header: Header, same_program: bool) -> Iterator[Journal]:
-    path = Path(save_to)
-    with _claim(path, header, same_program) as saved, contextlib.ExitStack() as stack:
-        try:
-            file = stack.enter_context(path.open("a+b", buffering=0))
-            file.truncate(saved.whole_bytes if saved else 0)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-        journal = Journal(file, path, saved.rows if saved else {})
-        if saved is None:
-            journal._write(_header_line(header))
-        else:
-            file.seek(-1, 2)
-            journal._write(b"" if file.read(1) == b"\n" else b"\n")
-            _mention_unchecked_settings(path, saved.header.program, header.program)
-            _update_metrics(journal, saved.header, header.metrics)
-        yield journal
-
-
-def _mention_unchecked_settings(path: Path, saved: str, current: str) -> None:
-    """A file of the first release cannot tell whether some of the program's settings changed."""
-    if isinstance(current, Identity) and current.newly_counted and saved == current.at_first:
-        _log.warning(
-            f"{path} does not record {', '.join(current.newly_counted)}, so its answers are taken "
-            "to hold for the program as it is now. If that has changed, save to another file."
-        )
-
-
-def _update_metrics(journal: Journal, saved: Header, current: dict[str, str]) -> None:
-    """Record any change of the metrics. One that is the same keeps its fingerprint and scores."""
-    metrics = dict(current)
-    for name, mark in saved.metrics.items():
-        if name in current and is_same(mark, current[name]):
-            metrics[name] = mark
-    if list(metrics.items()) != list(saved.metrics.items()):
-        change_metrics(saved, metrics, journal.rows.values())
-        journal._write(_line({"metrics": metrics}))
+def write_run(path: StrPath, header: Header, rows: Iterable[Row]) -> None:
+    with RunFile(path) as file:
+        rows = list(rows)
+        if file.saved and file.path.read_bytes() != b"".join(_lines(header, rows)):
+            file.keep_a_copy()
+        file.write(header, rows)

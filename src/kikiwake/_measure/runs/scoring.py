@@ -3,18 +3,29 @@
 import contextlib
 import dataclasses
 import time
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kikiwake._base.awaiting import resolve
 from kikiwake._base.errors import HaltError, InputError
+from kikiwake._base.masking import masked
+from kikiwake._base.progress import notice
 from kikiwake._base.user_code import describe, name_of
+from kikiwake._measure.attempts import Attempt
+from kikiwake._measure.dspy_hooks import hook_into_dspy
 from kikiwake._measure.examples import Prediction
-from kikiwake._measure.metrics.metric import Metric, MetricFunction, caller, distinct_names, walk
+from kikiwake._measure.metrics.metric import (
+    Metric,
+    MetricFunction,
+    caller,
+    distinct_names,
+    score_with,
+    walk,
+)
 from kikiwake._measure.runs.inputs import Arguments
-from kikiwake._measure.runs.repeats import as_repeat
-from kikiwake._measure.runs.restoring import restore
+from kikiwake._measure.runs.restoring import comes_back_whole, restore
 from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.trace_use import (
     TraceFor,
@@ -22,10 +33,10 @@ from kikiwake._measure.runs.trace_use import (
     metrics_without_trace,
     names_some,
 )
-from kikiwake._measure.runs.tracing import capture
-from kikiwake._measure.runs.type_notes import Loss
-from kikiwake._measure.trace import WatchedTrace
-from kikiwake._measure.usage import Meter, total_usage
+from kikiwake._measure.runs.type_notes import NotSaved, Rebuilder
+from kikiwake._measure.score import NOT_APPLICABLE, Score, changed
+from kikiwake._measure.trace import WatchedTrace, capture
+from kikiwake._measure.usage import Meter
 
 Metrics = MetricFunction | Sequence[MetricFunction] | Mapping[str, MetricFunction]
 # By the name of a metric and of a function in it: whether it seems to take the trace for a mode.
@@ -48,6 +59,7 @@ class Outcome(NamedTuple):
     row: Row | None  # None where the run halted before the program answered.
     halt: HaltError | None = None
     suspects: Suspects | None = None
+    is_reused: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,62 +70,83 @@ class Scorer:
     without_trace: frozenset[str]
     # For each metric, the functions in it that may take the trace for a mode.
     watched: Mapping[str, frozenset[str]]
+    failure_score: float | None = None
+    provide_traceback: bool = False
 
     @classmethod
-    def of(cls, metrics: Mapping[str, MetricFunction], trace: TraceFor = True) -> "Scorer":
+    def of(
+        cls, metrics: Mapping[str, MetricFunction], trace: TraceFor = True, **options: Any
+    ) -> "Scorer":
         callers = {name: caller(metric) for name, metric in metrics.items()}
         watched = {}
         # A user who names the metrics has decided which of them should see the trace.
         if not names_some(trace) and trace:
             watched = {name: functions_using_trace(metric) for name, metric in metrics.items()}
-        return cls(callers, metrics_without_trace(metrics, trace), watched)
+        return cls(callers, metrics_without_trace(metrics, trace), watched, **options)
 
-    def score(self, row: Row) -> Outcome:
-        """Fill in the scores that `row` lacks."""
-        seen = restore(row)[0] if row._types else row
+    @property
+    def runs_users_code(self) -> bool:
+        """Built-in metrics read only data, while a user's own may look at its types."""
+        return any(
+            not isinstance(metric, Metric) or any(hasattr(p, "function") for p in walk(metric))
+            for metric in self.metrics.values()
+        )
+
+    def score(self, row: Row, is_strict: bool = False) -> Outcome:
+        """Fill in the row's scores. `is_strict` is for a saved row, as in `Rebuilder`."""
+        seen = restore(row, Rebuilder(is_strict)) if row._types else row
         halt, row.unscored = None, {}
         suspects: Suspects = {}
-        with Meter() as meter:
+        with Meter() as meter, Attempt():
             for name in self.metrics:
-                if name in row.scores:
-                    continue
                 try:
-                    row.scores[name] = self._apply(name, seen, suspects)
+                    score = self._apply(name, seen, suspects)
+                except NotSaved as error:
+                    row.unscored[name] = str(error)
                 except (Exception, SystemExit) as error:
-                    row.unscored[name] = describe(error)
+                    row.unscored[name] = self.describe(error, row)
                     halt = error if isinstance(error, HaltError) else halt
-        if usage := meter.usage:
-            row.metric_usage = total_usage([row.metric_usage, usage])
+                else:
+                    _record(row, name, score)
+        row.metric_usage = meter.usage
         return Outcome(row, halt, suspects)
+
+    def describe(self, error: BaseException, row: Row) -> str:
+        values = [row.example, row.prediction, [step[1] for step in row.trace or []]]
+        if self.provide_traceback:
+            text = "".join(traceback.format_exception(error)).rstrip()
+            notice(masked(f"Row {row.index}: {text}", beside=values))
+        return describe(error, beside=values)
 
     def _apply(self, name: str, row: Row, suspects: Suspects) -> float:
         metric = self.metrics[name]
         if row.error is not None:
-            return metric._score_failure(row.example) if isinstance(metric, Metric) else 0.0
+            return self._forfeit(metric, row.example)
         if row.trace is None or name in self.without_trace:
-            return metric(row.example, row.prediction, None)
+            return score_with(metric, row.example, row.prediction, None)
         if not self.watched.get(name):
-            return metric(row.example, row.prediction, row.trace)
+            return score_with(metric, row.example, row.prediction, row.trace)
         is_suspect: dict[str, bool] = {}
-        score = metric(row.example, row.prediction, WatchedTrace(row.trace, is_suspect))
+        score = score_with(metric, row.example, row.prediction, WatchedTrace(row.trace, is_suspect))
         for function in self.watched[name].intersection(is_suspect):
             suspects[name, function] = is_suspect[function]
         return score
 
-    def runs_users_code(self, row: Row) -> bool:
-        """Whether a metric that `row` still lacks is the user's own, or has a part that is."""
-        lacking = (metric for name, metric in self.metrics.items() if name not in row.scores)
-        return any(
-            not isinstance(metric, Metric) or any(hasattr(p, "function") for p in walk(metric))
-            for metric in lacking
+    def _forfeit(self, metric: Callable[..., float], example: Any) -> Score:
+        worst = (
+            metric._forfeit(example) if isinstance(metric, Metric) else Score(0, is_forfeit=True)
         )
+        if self.failure_score is None:
+            return worst
+        counts = worst.counts and (self.failure_score * worst.counts[1], worst.counts[1])
+        return changed(worst, self.failure_score, counts=counts, is_forfeit=False)
 
-    def losses(self, row: Row) -> list[Loss]:
-        """What a saved row has lost that could change a score. Built-in metrics read only data."""
-        losses = restore(row)[1]
-        if losses and not self.runs_users_code(row):
-            return [loss for loss in losses if not loss.has_its_data]
-        return losses
+
+def _record(row: Row, name: str, score: float) -> None:
+    if score is NOT_APPLICABLE:
+        row.not_applicable += (name,)
+    else:
+        row.scores[name] = score
 
 
 @dataclass(frozen=True)
@@ -126,40 +159,29 @@ class Job:
 
     def run(self, row: Row, arguments: Arguments, earlier: Row | None) -> Outcome:
         """An `earlier` answer is scored again before the program is paid for a new one."""
-        if earlier and self._can_score_again(earlier):
-            retry = dataclasses.replace(earlier, scores=dict(earlier.scores))
-            outcome = self.scorer.score(retry)
-            if outcome.halt or not (earlier.unscored and retry.unscored):
-                return outcome
+        hook_into_dspy()
+        if earlier:
+            again = dataclasses.replace(earlier, scores={})
+            outcome = self.scorer.score(again, is_strict=self.scorer.runs_users_code)
+            # A new answer may be scored where this one fails twice, or has lost a part.
+            needs_a_new_one = again.unscored and (earlier.unscored or not comes_back_whole(earlier))
+            if outcome.halt or not needs_a_new_one:
+                return outcome._replace(is_reused=True)
         started = time.perf_counter()
+        steps = capture() if self.trace else contextlib.nullcontext()
         try:
-            with Meter() as meter:
-                if self.trace or row.repeat:
-                    self._answer_in_context(row, arguments)
-                else:
-                    self._answer(row, arguments)
+            with Meter() as meter, Attempt(row.repeat), steps as row.trace:
+                self._answer(row, arguments)
         except HaltError as error:
             return Outcome(None, error)
         row.seconds, row.usage = time.perf_counter() - started, meter.usage
         return self.scorer.score(row)
 
-    def _can_score_again(self, earlier: Row) -> bool:
-        return earlier.answered and earlier.error is None and not self.scorer.losses(earlier)
-
-    def _answer_in_context(self, row: Row, arguments: Arguments) -> None:
-        with contextlib.ExitStack() as stack:
-            if self.trace:
-                row.trace = stack.enter_context(capture())
-            if row.repeat:
-                stack.enter_context(as_repeat(row.repeat))
-            self._answer(row, arguments)
-
     def _answer(self, row: Row, arguments: Arguments) -> None:
-        positional, keywords = arguments
         try:
-            answer = resolve(self.program(*positional, **keywords))
+            answer = resolve(arguments.passed_to(self.program))
             row.prediction = Prediction(answer) if type(answer) is dict else answer
         except HaltError:
             raise
         except (Exception, SystemExit) as error:
-            row.error = describe(error)
+            row.error = self.scorer.describe(error, row)

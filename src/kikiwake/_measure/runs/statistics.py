@@ -1,6 +1,9 @@
-"""95% intervals, by the Bayesian bootstrap over examples, and paired permutation tests.
+"""95% intervals, by the Bayesian bootstrap over clusters, and paired permutation tests.
 
-Half an imaginary example is added at each end of the scale, so that a small set with no
+A cluster is an example, together with any that are identical or related to it. It has a total and a
+weight, such as its summed scores and their number, and the figure is all totals over all weights.
+
+Half an imaginary cluster is added at each end of the scale, so that a small set with no
 failures does not look certain. On scores of 0 and 1 this is the Jeffreys interval.
 """
 
@@ -9,8 +12,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+Floats = NDArray[np.float64]
 Draw = Callable[[np.random.Generator, int], NDArray[np.float64]]
 
 TAILS = (0.025, 0.975)
@@ -19,6 +23,8 @@ _MOST_FOR_EXACT_TEST = 16
 _MOST_FOR_MONTE_CARLO = 2000
 _CELLS_AT_ONCE = 2_000_000
 _ROUNDING = 1e-12
+# In standard errors: the reach of a 95% interval, and how far beyond it 8 in 10 results fall.
+_Z_OF_INTERVAL, _Z_OF_POWER = 1.96, 0.84
 
 
 class Interval(NamedTuple):
@@ -31,31 +37,60 @@ class Interval(NamedTuple):
         return f"[{self.low:{spec}}, {self.high:{spec}}]"
 
 
-def mean_interval(scores: Sequence[float]) -> Interval:
-    values = np.asarray(scores, float)
-    return _on_scale(values, min(0.0, values.min()), max(1.0, values.max()))
+def mean_interval(totals: ArrayLike, weights: ArrayLike = 1) -> Interval:
+    sums, sizes, means = _clusters(totals, weights)
+    return _on_scale(sums, sizes, min(0.0, means.min()), max(1.0, means.max()))
 
 
-def difference_interval(differences: Sequence[float]) -> Interval:
+def difference_interval(differences: ArrayLike, weights: ArrayLike = 1) -> Interval:
     """The interval of the mean paired difference, on a scale that reaches the largest one seen."""
-    values = np.asarray(differences, float)
-    reach = float(np.abs(values).max()) or 1.0
-    return _on_scale(values, -reach, reach)
+    sums, sizes, means = _clusters(differences, weights)
+    reach = float(np.abs(means).max()) or 1.0
+    return _on_scale(sums, sizes, -reach, reach)
 
 
-def _on_scale(values: NDArray[np.float64], bottom: float, top: float) -> Interval:
+def _clusters(totals: ArrayLike, weights: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """The totals, the weights, and the means that the scale must hold."""
+    sums, sizes = np.broadcast_arrays(np.asarray(totals, float), np.asarray(weights, float))
+    # The imaginary clusters have the usual weight, so a light one's mean must not set the scale.
+    usual = sizes.sum() / effective_count(sizes)
+    return sums, sizes, np.append(sums / np.maximum(sizes, usual), sums.sum() / sizes.sum())
+
+
+def effective_count(weights: Floats) -> float:
+    """How many clusters of equal weight would tell as much as these (Kish's formula)."""
+    return float(weights.sum() ** 2 / np.square(weights).sum())
+
+
+def _on_scale(totals: Floats, weights: Floats, bottom: float, top: float) -> Interval:
     from scipy.special import betaincinv
 
+    mean, count = float(totals.sum() / weights.sum()), effective_count(weights)
+    shares = (totals - bottom * weights) / (top - bottom) * count / weights.sum()
+    weights = weights * count / weights.sum()
     # The resampled mean has a known mean and variance. The beta distribution with those two
     # stands in for the draws, so the interval needs no seed and takes linear time.
-    shares, weight = (values - bottom) / (top - bottom), len(values) + 1
-    centre = (shares.sum() + 0.5) / weight
-    squares = np.square(shares - centre).sum() + (centre**2 + (1 - centre) ** 2) / 2
-    concentration = centre * (1 - centre) * (weight + 1) * weight / squares - 1
+    centre = (shares.sum() + 0.5) / (count + 1)
+    squares = np.square(shares - centre * weights).sum() + (centre**2 + (1 - centre) ** 2) / 2
+    concentration = centre * (1 - centre) * (count + 2) * (count + 1) / squares - 1
+    concentration = max(concentration, 1.0)
     ends = betaincinv(centre * concentration, (1 - centre) * concentration, TAILS)
     low, high = (bottom + (top - bottom) * ends).tolist()
-    mean = float(values.mean())
     return Interval(min(low, mean), max(high, mean))
+
+
+def detectable_loss(interval: Interval, clusters: float, scale: float) -> float | None:
+    """The smallest loss that a comparison as noisy as this one would catch 8 times in 10.
+
+    The loss is supposed to come as it is hardest to catch: a few clusters fall by the whole
+    `scale`, which adds loss * scale / clusters to the variance. None if a total loss might pass.
+    """
+    variance = ((interval.high - interval.low) / (2 * _Z_OF_INTERVAL)) ** 2
+    z_squared = (_Z_OF_INTERVAL + _Z_OF_POWER) ** 2
+    # This solves loss**2 = z**2 * (variance + loss * scale / clusters).
+    half = z_squared * scale / clusters / 2
+    loss = half + math.sqrt(half**2 + z_squared * variance)
+    return loss if loss <= scale else None
 
 
 def is_within_noise(interval: Interval, p_value: float) -> bool:

@@ -1,8 +1,9 @@
 """Notes on the Python types that JSON drops, and rebuilding a value from its JSON and its note.
 
-A note is an object with up to four keys. `type` names the class, `value` holds the contents where
-the plain JSON does not, `parts` holds the notes of the items or fields that need one, and `lost`
-says that the value cannot be rebuilt. A value that JSON keeps as it is has no note.
+In a note, `type` names the class, `value` holds the contents where the plain JSON does not, and
+`parts` holds the notes of the items or fields that need one. `lost` says that the value cannot be
+rebuilt, `masked` that it held a secret, and `unsure` that its type was never noted. A value that
+JSON keeps as it is has no note.
 
 A run file is data, so nothing that it names is imported, and no user's constructor is called.
 """
@@ -23,7 +24,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kikiwake._base.errors import InputError
-from kikiwake._base.fields import fields_of
+from kikiwake._base.fields import fields_of, is_reasoning
 from kikiwake._base.jsonable import MAX_DEPTH, holds_a_repr, jsonable
 from kikiwake._measure.examples import Example, Prediction, Record
 
@@ -36,6 +37,26 @@ _COLLECTIONS = (tuple, set, frozenset, collections.deque)
 _READ_FROM_TEXT = (float, complex, decimal.Decimal, fractions.Fraction, uuid.UUID)
 _PATHS = (pathlib.PosixPath, pathlib.WindowsPath, pathlib.PurePosixPath, pathlib.PureWindowsPath)
 _DSPY_RECORDS = ("dspy.primitives.example:Example", "dspy.primitives.prediction:Prediction")
+_DSPY_REASONING = "dspy.adapters.types.reasoning:Reasoning"
+
+
+class NotSaved(BaseException):
+    """A metric used a value that the file lacks. A metric's `except Exception` must not hide it."""
+
+
+class Unavailable:
+    """Takes the place of a value that the file lacks. Any use of it raises NotSaved."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+
+    def _refuse(self, *_: Any) -> Any:
+        what = object.__getattribute__(self, "_what")
+        raise NotSaved(f"It reads {what}, which a run file does not keep. Run the program again.")
+
+    __getattribute__ = __eq__ = __ne__ = __lt__ = __gt__ = __le__ = __ge__ = __hash__ = _refuse
+    __bool__ = __str__ = __repr__ = __format__ = __float__ = __int__ = __call__ = _refuse
+    __len__ = __iter__ = __getitem__ = __contains__ = __add__ = __radd__ = _refuse
 
 
 class Loss(NamedTuple):
@@ -99,6 +120,8 @@ def _take_apart(value: Any, kind: type) -> tuple[Note, Any]:
     if kind is list or (kind in _RECORDS and all(type(key) is str for key in value)):
         return {}, value
     name = _name_of(kind)
+    if is_reasoning(value):
+        return {"type": name}, ()
     if kind is tuple:
         return {"type": name}, value
     if name in _DSPY_RECORDS:
@@ -141,44 +164,98 @@ def _is_only_its_fields(value: Any, fields: dict[str, Any]) -> bool:
     return hasattr(type(value), "model_construct") and not value.__pydantic_private__
 
 
-def rebuild(saved: Any, note: Note | None, losses: list[Loss]) -> Any:
-    """The value that was saved as this JSON with this note. What is lost is added to `losses`."""
+def with_masks(note: Note | None, plain: Any, masked: Any) -> Note | None:
+    """The note of a value whose JSON is `plain`, once it is to be saved as `masked`."""
+    if plain == masked:
+        return note
+    note = note or {}
+    if isinstance(masked, list):
+        plain, masked = dict(enumerate(plain)), dict(enumerate(masked))
+    # A note's own `value` would hold the secret a second time, so it goes too.
+    if (
+        not isinstance(masked, dict)
+        or plain.keys() != masked.keys()
+        or {"value", "dtype"} & {*note}
+    ):
+        return {"masked": True}
+    parts = dict(note.get("parts", {}))
+    for key in plain:
+        if part := with_masks(parts.get(str(key)), plain[key], masked[key]):
+            parts[str(key)] = part
+    return note | {"parts": parts}
+
+
+def is_whole(note: Note | None) -> bool:
+    """Whether the JSON and this note together say all that there is to say of a value."""
     if not note:
-        return saved
-    name, contents = note.get("type", "builtins:object"), note.get("value", saved)
-    try:
-        contents = _with_parts_rebuilt(contents, note.get("parts", {}), losses)
-        if "type" not in note:
+        return True
+    if {"lost", "masked", "unsure"} & note.keys():
+        return False
+    return all(map(is_whole, note.get("parts", {}).values()))
+
+
+def is_masked(note: Note | None) -> bool:
+    return bool(note and ("masked" in note or any(map(is_masked, note.get("parts", {}).values()))))
+
+
+class Rebuilder:
+    """Turns JSON and its note back into a value, and lists in `losses` what it could not.
+
+    A secret, or a value of which only a description was saved, becomes Unavailable. If `is_strict`,
+    so does any value that would come back as another type.
+    """
+
+    def __init__(self, is_strict: bool = False) -> None:
+        self._is_strict = is_strict
+        self.losses: list[Loss] = []
+
+    def rebuild(self, saved: Any, note: Note | None) -> Any:
+        if not note:
+            return saved
+        if note.get("masked"):
+            return self.absent(saved, "a masked secret")
+        if note.get("unsure") and self._is_strict:
+            return Unavailable("the type of a list or a dict")
+        name, contents = note.get("type", "builtins:object"), note.get("value", saved)
+        try:
+            contents = self._with_parts_rebuilt(contents, note.get("parts", {}))
+            if "type" not in note:
+                return contents
+            if not note.get("lost"):
+                return _build(name, contents, note.get("dtype"))
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, NotSaved):
+            pass  # The class is not imported, or it has changed since the run was saved.
+        loss = Loss(name.removeprefix("builtins:").replace(":", "."), not holds_a_repr(saved))
+        self.losses.append(loss)
+        if self._is_strict or (isinstance(saved, dict) and "$repr" in saved):
+            return self.absent(saved, f"a {loss.type_name}")
+        if not isinstance(saved, dict):
+            return saved
+        stand_in = StandIn(contents if isinstance(contents, dict) else saved)
+        stand_in._loss = loss
+        return stand_in
+
+    def absent(self, saved: Any, what: str) -> Any:
+        return Unavailable(what)
+
+    def _with_parts_rebuilt(self, contents: Any, parts: dict[str, Note]) -> Any:
+        if not parts:
             return contents
-        if not note.get("lost"):
-            return _build(name, contents, note.get("dtype"))
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        pass  # The class is not imported, or it has changed since the run was saved.
-    loss = Loss(name.removeprefix("builtins:").replace(":", "."), not holds_a_repr(saved))
-    losses.append(loss)
-    if not isinstance(saved, dict):
-        return saved
-    stand_in = StandIn(contents if isinstance(contents, dict) else saved)
-    stand_in._loss = loss
-    return stand_in
-
-
-def _with_parts_rebuilt(contents: Any, parts: dict[str, Note], losses: list[Loss]) -> Any:
-    if not parts:
-        return contents
-    if isinstance(contents, list):
-        return [rebuild(item, parts.get(str(at)), losses) for at, item in enumerate(contents)]
-    fields = {key: rebuild(item, parts.get(key), losses) for key, item in contents.items()}
-    return type(contents)(fields)
+        if isinstance(contents, list):
+            return [self.rebuild(item, parts.get(str(at))) for at, item in enumerate(contents)]
+        fields = {key: self.rebuild(item, parts.get(key)) for key, item in contents.items()}
+        return type(contents)(fields)
 
 
 def _build(name: str, contents: Any, dtype: str | None) -> Any:
     if dtype is not None:
         array = np.array(contents, dtype)
         return array if name == "numpy:ndarray" else array[()]
-    if name in _DSPY_RECORDS and "dspy" not in sys.modules:
-        return contents  # Our records read as DSPy's do, and no metric here has its classes.
+    if name in (*_DSPY_RECORDS, _DSPY_REASONING) and name.partition(":")[0] not in sys.modules:
+        return contents  # Our records and texts read as DSPy's do, and no metric has its classes.
     kind = _find_class(name)
+    if name == _DSPY_REASONING:
+        return kind(content=contents)
     if kind in _RECORDS:
         return dict(contents)
     if kind in _MAPPINGS:

@@ -8,19 +8,20 @@ const THREE_PLACES = new Intl.NumberFormat("en", {
   useGrouping: false,
 });
 
-function changeNode(change) {
+function changeNode(change, lowerIsBetter) {
   const size = Math.abs(change) < 0.001 ? Math.abs(change).toPrecision(1) : THREE_PLACES.format(Math.abs(change));
-  return change < 0 ? element("span", "worse", `▼ ${size}`) : element("span", "better", `▲ ${size}`);
+  return element("span", change < 0 === lowerIsBetter ? "better" : "worse", `${change < 0 ? "▼" : "▲"} ${size}`);
 }
 
 // `changes` is by metric too. A metric that the run was not measured with is left out.
-function scoresNode(selection, run, scores, changes = []) {
-  const { metrics, runs } = selection.board;
+function scoresNode(selection, run, scores, notApplicable = [], changes = []) {
+  const { metrics, runs, lowerIsBetter } = selection.board;
   const nodes = metrics.flatMap((name, metric) => {
     if (!runs[run].metrics.includes(name)) return [];
-    const score = scores[metric] === null ? "unscored" : THREE_PLACES.format(scores[metric]);
+    const whyNone = notApplicable.includes(name) ? "not applicable" : "unscored";
+    const score = scores[metric] === null ? whyNone : THREE_PLACES.format(scores[metric]);
     const figures = element("span", "number", element(metric === selection.metric ? "b" : "span", "", score));
-    if (changes[metric]) figures.append(" ", changeNode(changes[metric]));
+    if (changes[metric]) figures.append(" ", changeNode(changes[metric], lowerIsBetter[metric]));
     return element("span", "score", element("span", "soft", name), " ", figures);
   });
   return element("div", "scores", ...nodes);
@@ -44,7 +45,7 @@ function answerNode(selection, run, answer, reading, otherAnswer) {
   const { repeat, scores, prediction = {}, words = [], reasons = {}, cause } = answer;
   const node = element("div", "answer");
   if (repeat !== undefined) {
-    const line = scoresNode(selection, run, scores);
+    const line = scoresNode(selection, run, scores, answer.notApplicable);
     line.prepend(element("b", "soft", `repeat ${repeat}`));
     node.classList.add("repeat");
     node.append(line);
@@ -76,8 +77,9 @@ function resultNode(selection, example, run, reading) {
     return node;
   }
   const changes = result.scores.map((_, metric) => selection.change(example, run, metric));
-  if (changes[selection.metric]) node.classList.add(changes[selection.metric] < 0 ? "is-worse" : "is-better");
-  const scores = scoresNode(selection, run, result.scores, changes);
+  const gain = selection.gain(example, run, selection.metric);
+  if (gain) node.classList.add(gain < 0 ? "is-worse" : "is-better");
+  const scores = scoresNode(selection, run, result.scores, result.answers[0].notApplicable, changes);
   if (result.answers.length > 1) scores.prepend(element("b", "soft", "mean"));
   node.append(scores);
   for (const [repeat, answer] of result.answers.entries()) {

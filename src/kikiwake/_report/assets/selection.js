@@ -29,13 +29,20 @@ class ExampleSelection {
     return Math.abs(after - before) <= rounding ? 0 : after - before;
   }
 
+  // The change, with its sign turned for a metric in which lower is better.
+  gain(example, run, metric) {
+    const change = this.change(example, run, metric);
+    return change && this.board.lowerIsBetter[metric] ? -change : change;
+  }
+
   factsOf(example) {
     const others = this.chosen.filter((run) => run !== this.baseline);
     const results = this.chosen.map((run) => example.results[run]);
     const isKnown = (value) => value !== null;
-    const changes = others.map((run) => this.change(example, run, this.metric));
+    const changes = others.map((run) => this.gain(example, run, this.metric));
     return {
       example,
+      isPerfect: this.board.lowerIsBetter[this.metric] ? (score) => score <= 0 : (score) => score >= 1,
       changes: changes.filter(isKnown),
       isUnpaired: changes.includes(null),
       scores: results.map((result) => result?.scores[this.metric] ?? null).filter(isKnown),
@@ -60,8 +67,8 @@ const FILTERS = {
   better: ({ changes }) => changes.some((change) => change > 0),
   changed: ({ changes }) => changes.some((change) => change !== 0),
   unpaired: ({ isUnpaired }) => isUnpaired,
-  short: ({ scores }) => scores.some((score) => score < 1),
-  full: ({ scores }) => scores.length > 0 && scores.every((score) => score >= 1),
+  short: ({ scores, isPerfect }) => !scores.every(isPerfect),
+  full: ({ scores, isPerfect }) => scores.length > 0 && scores.every(isPerfect),
   failed: ({ hasFailure }) => hasFailure,
 };
 

@@ -1,8 +1,7 @@
 """All that an index holds."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,21 +59,6 @@ class Contents(NamedTuple):
     spellings: Texts | None = None  # Each entry's homophones, joined by tabs.
     columns: Mapping[str, Column] = {}
     frequencies: NDArray[np.float32] | None = None  # Without them, they follow from the words.
-
-
-def digest(contents: Contents) -> str:
-    """A hash of the entries, which is the same however the list was built, saved or opened."""
-    hashed = hashlib.sha256()
-    all_texts = [contents.words, contents.readings, contents.spellings or [], [*contents.columns]]
-    arrays: list[NDArray[Any]] = [] if contents.frequencies is None else [contents.frequencies]
-    for values, codes in contents.columns.values():
-        all_texts.append(values)
-        arrays.append(codes)
-    for packed in map(PackedTexts.of, all_texts):
-        arrays += [packed.starts, packed.utf8]
-    for array in arrays:
-        hashed.update(hashlib.sha256(array.tobytes()).digest())
-    return hashed.hexdigest()
 
 
 def columns_of(fields: Sequence[Mapping[str, str]]) -> dict[str, Column]:

@@ -41,10 +41,6 @@ class Profile:
         )
         return np.asarray(table, np.int32)
 
-    def _fingerprint(self) -> list[Any]:
-        """What a run file knows a program or a metric by, if it holds this profile."""
-        return [{name: float(cost) for name, cost in self.weights.items()}, float(self.familiarity)]
-
     def save(self, path: StrPath) -> None:
         document = {
             "format": _FORMAT,

@@ -19,7 +19,9 @@ from kikiwake._measure.metrics.ranking import ranks_of_answers
 from kikiwake._measure.runs.collecting import with_metrics
 from kikiwake._measure.runs.rows import Header, Row
 from kikiwake._measure.runs.run import Run
+from kikiwake._measure.runs.sameness import with_clusters
 from kikiwake._measure.runs.scoring import Scorer
+from kikiwake._measure.runs.settling import settle
 from kikiwake._measure.usage import Usage
 from kikiwake._tasks.benchmark.loaders import load_default_dataset
 from kikiwake._tasks.benchmark.ranker_output import check_output
@@ -89,7 +91,8 @@ def measure(
             row.unscored = dict.fromkeys(header.metrics, summary.get("stopped") or "Not asked.")
     if unscored := sum(bool(row.unscored) and row.answered for row in rows):
         warn(f"{unscored:,} queries have no right answer and are left out of the score.")
-    return Measured(Run(header, rows), seconds, summary | _shortlist_ceiling(rows))
+    run = Run(*settle(header, with_clusters(rows, header)))
+    return Measured(run, seconds, summary | _shortlist_ceiling(rows))
 
 
 def _with_call_details(row: Row, details: Any, mean_seconds: float) -> Row:
@@ -127,8 +130,8 @@ def describe_run(
     """The word lists are part of the data, so the two protocols are never compared."""
     queries = [[query.query, query.positive_words] for query in dataset.queries]
     wordlists = group_by_wordlist([query.wordlist for query in dataset.queries])
-    data = fingerprint([queries, wordlists])
-    return with_metrics(Header(name, data, program=name, examples=len(queries)), named)
+    metadata = {"task": fingerprint([queries, wordlists])}
+    return with_metrics(Header(name, len(queries), inputs=["query"], metadata=metadata), named)
 
 
 def _worth_keeping(

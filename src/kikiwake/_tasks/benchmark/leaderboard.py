@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kikiwake._base.errors import InputError, MissingExtraError
-from kikiwake._base.jsonable import fingerprint
 from kikiwake._measure.llm.client import Estimate
 from kikiwake._measure.metrics.metric import distinct_names
 from kikiwake._measure.metrics.ranking import ranks_of_answers
 from kikiwake._measure.runs.rows import Header
 from kikiwake._measure.runs.run import Run
-from kikiwake._measure.runs.run_file import check_writable
+from kikiwake._measure.runs.run_file import RunFile
+from kikiwake._measure.usage import Usage
 from kikiwake._sound.fitting.folds import FOLDS, SEEDS
 from kikiwake._sound.phonetics.profile import ProfileLike, load_profile
 from kikiwake._tasks.benchmark import loaders
@@ -147,6 +147,9 @@ class Benchmark:
         results = []
         for number, ranker in enumerate(rankers):
             run, seconds, metadata = self._measure(ranker)
+            if ranker.name in BUILT_IN:  # It is known to pay nothing, unlike a user's ranker.
+                for row in run.rows:
+                    row.usage = Usage()
             run = Run(headers[number], run.rows)
             if files:
                 run.save(files[number])
@@ -184,7 +187,6 @@ class Benchmark:
         facts = {"protocol": self.protocol, "parameters": parameters, "in_sample": in_sample}
         return dataclasses.replace(
             header,
-            program=fingerprint([name, parameters]),
             repeats=len(SEEDS) if ranker is _OUT_OF_FOLD else 1,
             metadata=header.metadata | facts,
         )
@@ -199,8 +201,9 @@ def _run_files(save: Path, headers: list[Header]) -> list[Path]:
         files = [save]
     else:
         raise InputError(f"{save} can hold one ranker's run. For {len(headers)}, give a folder.")
-    for file, header in zip(files, headers, strict=True):
-        check_writable(file, header)
+    for file in files:
+        with RunFile(file):
+            pass
     return files
 
 

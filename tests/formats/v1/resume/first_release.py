@@ -3,7 +3,6 @@
     PYTHONPATH=RELEASE/src:tests python tests/formats/v1/resume/first_release.py
 
 Each job saves one run file in the current folder. The tests do the jobs again with today's code.
-Never edit this file: its code is part of what the run files record.
 """
 
 import contextlib

@@ -1,33 +1,14 @@
-"""Capturing the steps of one call of a program, and of no other thread's."""
+"""`step`: marking a function of a program, so that its calls are in the trace."""
 
-import contextlib
 import functools
 import inspect
-import sys
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from kikiwake._measure.examples import BARE_VALUES, Prediction
-from kikiwake._measure.trace import TraceStep
+from kikiwake._measure.trace import captured_steps
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-
-_steps: ContextVar[list[Any] | None] = ContextVar("kikiwake_trace", default=None)
-
-
-@contextlib.contextmanager
-def capture() -> Iterator[list[TraceStep]]:
-    """DSPy's predictors and our steps append to one list, so they stay in order."""
-    steps: list[Any] = []
-    dspy = sys.modules.get("dspy")
-    token = _steps.set(steps)
-    try:
-        with dspy.context(trace=steps) if dspy else contextlib.nullcontext():
-            yield steps
-    finally:
-        _steps.reset(token)
-        steps[:] = [TraceStep(*step) for step in steps]
 
 
 def step(function: _Function) -> _Function:
@@ -39,7 +20,7 @@ def step(function: _Function) -> _Function:
     signature = inspect.signature(function)
 
     def record(arguments: Any, keywords: Any, result: Any) -> Any:
-        if (steps := _steps.get()) is not None:
+        if (steps := captured_steps.get()) is not None:
             bound = signature.bind(*arguments, **keywords)
             bound.apply_defaults()
             inputs = Prediction({k: v for k, v in bound.arguments.items() if k != "self"})

@@ -1,0 +1,132 @@
+"""No secret is written, all else is, and a masked value never earns a false score."""
+
+import collections
+import dataclasses
+import json
+
+import pytest
+
+import kikiwake as kw
+from kikiwake import metrics
+from kikiwake._report.page import write_report
+
+SECRET = "opensesame"
+
+
+@dataclasses.dataclass
+class Login:
+    author: str
+    password: str
+
+
+class Client:
+    def __init__(self):
+        self.keyword, self.headers = "kept", {"Authorization": SECRET, "Accept": "text/html"}
+
+
+@kw.step
+def fetch(query, api_key=SECRET):
+    return {"query": query}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "run.jsonl"
+
+
+def leaky(n):
+    fetch(f"q{n}")
+    if n == 2:
+        raise ValueError(f"{SECRET} was refused")
+    return {
+        "answer": f"It is {SECRET}" if n else "x",
+        "client": Client(),
+        "login": Login("Soseki", SECRET),
+        "ordered": collections.OrderedDict(api_key=SECRET),
+        "raw": {"secret": SECRET.encode()},
+        "doc_ids": [SECRET],
+    }
+
+
+def test_nothing_that_is_written_holds_a_secret(tmp_path, path, capsys, caplog):
+    devset = [
+        {"n": n, "answer": "x", "gold_doc_ids": ["a"], "config": [{"api_key": SECRET}]}
+        for n in range(3)
+    ]
+    evaluate = kw.Evaluate(
+        devset,
+        [metrics.exact_match, metrics.mrr],
+        trace=True,
+        display_table=True,
+        provide_traceback=True,
+        save_to=path,
+        save_as_csv=tmp_path / "run.csv",
+        save_as_json=tmp_path / "run.json",
+    )
+    with pytest.warns(kw.KikiwakeWarning) as warned:
+        run = evaluate(leaky)
+    run.to_trec(tmp_path / "a.run", tmp_path / "a.qrels")
+    write_report(tmp_path / "r.html", [run], [kw.audit_metric(metrics.contains, devset, run=run)])
+    with pytest.raises(AssertionError) as failed:
+        run.require(at_least=1)
+    shown = [capsys.readouterr().out, caplog.text, str(warned[0].message), str(failed.value)]
+    files = [file.read_text() for file in tmp_path.iterdir()]
+    for text in [*shown, *files, run.to_pandas().to_csv()]:
+        assert SECRET not in text
+        assert SECRET.encode().hex() not in text
+    assert "Traceback" in caplog.text
+    saved = kw.load_run(path).rows[0]
+    assert (saved.prediction.login.author, saved.prediction.client.keyword) == ("Soseki", "kept")
+    assert saved.prediction.client.headers == {"Authorization": "[hidden]", "Accept": "text/html"}
+    assert saved.trace[0].inputs == {"query": "q0", "api_key": "[hidden]"}
+    assert run.rows[0].prediction.login.password == SECRET
+
+
+def swallowing(example, pred):
+    try:
+        return pred.login.password == SECRET
+    except Exception:
+        return False
+
+
+@pytest.mark.parametrize(
+    "metric",
+    [
+        lambda example, pred: pred.login.password == SECRET,
+        lambda example, pred: isinstance(pred.raw["secret"], bytes),
+        lambda example, pred: SECRET in str(pred),
+        lambda example, pred: SECRET in json.dumps(pred.ordered),
+        lambda example, pred, trace: trace[0].inputs.api_key == SECRET,
+        swallowing,
+        metrics.contains,
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*could not be rebuilt")
+def test_a_metric_that_reads_a_masked_value_gets_a_new_answer_or_gives_no_score(path, metric):
+    evaluate = kw.Evaluate([{"n": 1, "answer": SECRET}], metric, trace=True, save_to=path)
+    assert evaluate(leaky).score == 1
+    kw.load_run(path).save(path)
+    with pytest.raises(kw.RunError, match="masked secret"):
+        kw.load_run(path).rescore(metric)
+    again = evaluate(leaky, same_program=True)
+    assert (again.score, again.reused) == (1, 0)
+    assert again.require(no_worse_than=path).before == 1
+
+
+def test_a_masked_value_that_no_metric_reads_does_not_stop_reuse(path):
+    both = [metrics.distinct_steps("query"), lambda e, pred: pred.login.author == "Soseki"]
+    evaluate = kw.Evaluate([{"n": 0, "api_key": SECRET}], both, trace=True, save_to=path)
+    evaluate(leaky)
+    again = evaluate(leaky, same_program=True)
+    assert (again.reused, list(again.scores.values())) == (1, [1, 1])
+
+
+def test_inputs_that_are_masked_alike_are_not_taken_for_the_same(path):
+    for password, score in [("short", 0), ("rather long", 1)]:
+        evaluate = kw.Evaluate([{"id": 1, "password": password}], lambda e, p: p, save_to=path)
+        assert evaluate(lambda password: len(password) > 8, same_program=True).score == score
+
+
+def test_a_metric_named_like_a_secret_keeps_its_score(path):
+    kw.Evaluate([{"n": 1}], {"leaks_password": lambda e, p: 0.5}, save_to=path)(lambda n: n)
+    assert kw.load_run(path).scores == {"leaks_password": 0.5}
