@@ -1,6 +1,7 @@
 """The fields of any kind of record, and how their names are compared."""
 
 import dataclasses
+import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -9,7 +10,12 @@ from typing import Any
 
 def name_key(name: object) -> str:
     """What two spellings of one field's name share: `Gold Doc IDs` and `gold_doc_ids`."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", str(name)).strip().casefold())
+    return _key_of(str(name))
+
+
+@functools.lru_cache(maxsize=4096)
+def _key_of(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def is_keyed(record: Any) -> bool:

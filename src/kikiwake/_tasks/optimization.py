@@ -25,7 +25,6 @@ from kikiwake._measure.usage import Meter, Usage
 from kikiwake._tasks.rankers.llm.functions import rank_by_llm
 
 if TYPE_CHECKING:
-    from kikiwake._measure.optimize.bridge import Bridge
     from kikiwake._measure.optimize.splitting import Split
     from kikiwake._measure.optimize.target import Target
 
@@ -154,12 +153,12 @@ def optimize(
         for settings in (target.settings, writer):
             Client(settings).check()
         parts, saved = loop.split_examples(target, seed), Path(out or Path(scratch, "best.json"))
-        with loop.through_our_client(target) as bridge:
-            audit = _audit(target, parts, bridge, seed=seed, **fields)
+        with loop.through_our_client(target):
+            audit = _audit(target, parts, seed=seed, **fields)
             _heed(audit, strict)
             chosen = audit.optimizer if optimizer == "auto" else optimizer
             search = Search(chosen, writer, size, num_threads, seed)
-            outcome = loop.optimize(target, parts, search, saved, folder, bridge)
+            outcome = loop.optimize(target, parts, search, saved, folder)
         return Optimization(
             program=target.load(saved),
             optimizer=TITLES[chosen],
@@ -211,14 +210,14 @@ def _check_files(devset: Any, out: Path | None, folder: Path | None) -> None:
             raise InputError(f"{folder} holds an earlier result. Give another folder.")
 
 
-def _audit(target: "Target", parts: "Split", bridge: "Bridge", **options: Any) -> AuditReport:
+def _audit(target: "Target", parts: "Split", **options: Any) -> AuditReport:
     """The test part is left out. A metric that needs traces gets the starting program's."""
     seen = [target.examples[at] for at in parts.train + parts.validation]
     audit = audit_metric(target.metric, seen, sample=_EXAMPLES_AUDITED, **options)
     if not lacked_traces(audit):
         return audit
     target.traced = True
-    run = target.measure(parts.validation, None, bridge)
+    run = target.measure(parts.validation, None)
     return audit_metric(target.metric, seen, run=run, sample=_EXAMPLES_AUDITED, **options)
 
 

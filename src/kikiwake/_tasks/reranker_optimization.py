@@ -14,7 +14,7 @@ from kikiwake._base.jsonable import to_json
 from kikiwake._measure.examples import Example
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, metric
 from kikiwake._measure.metrics.ranking import recall_at
-from kikiwake._measure.optimize.bridge import Bridge
+from kikiwake._measure.optimize.bridge import from_dspy
 from kikiwake._measure.runs.run import Run
 from kikiwake._measure.score import Score
 from kikiwake._sound.phonetics.alignment import align, spell
@@ -76,12 +76,12 @@ class RerankerTarget:
         score = self._scorer(example, pred)
         return Score(score, " ".join([*notes, score.feedback]))
 
-    def module(self, bridge: Bridge) -> Any:
+    def module(self) -> Any:
         signature = dspy.Signature(
             "query: str, words: list[str] -> ranked_words: list[str]",
             self._start.asking.prompt.instructions,
         )
-        return _Rerank(signature, _Shared(self, bridge))
+        return _Rerank(signature, _Shared(self))
 
     def prompt_of(self, module: Any) -> Prompt:
         start = self._start.asking.prompt
@@ -120,7 +120,7 @@ class RerankerTarget:
             return self._start
         return find_reranker(self._model, {**self._options, "prompt": saved})
 
-    def measure(self, positions: Sequence[int], saved: Path | None, bridge: Bridge) -> Run:
+    def measure(self, positions: Sequence[int], saved: Path | None) -> Run:
         reranker = self.load(saved)
         task = PhoneticSearchWordlistDataset([self._benchmark.task.queries[at] for at in positions])
         run, _, _ = measure(
@@ -182,7 +182,6 @@ def _alignment(query: str, word: str) -> str:
 @dataclasses.dataclass(frozen=True)
 class _Shared:
     target: RerankerTarget
-    bridge: Bridge
 
     def __deepcopy__(self, _: object) -> "_Shared":
         return self
@@ -197,7 +196,7 @@ class _Rerank(dspy.Predict):  # type: ignore[misc]
 
     def forward(self, query: str, words: list[str]) -> Any:
         target = self._shared.target
-        with self._shared.bridge.from_dspy():
+        with from_dspy():
             prediction = dspy.Prediction(
                 ranked_words=target.rank(target.prompt_of(self), query, words)
             )

@@ -1,7 +1,6 @@
 """DSPy's calls through our client: its cache, its budget and its accounts."""
 
 import contextlib
-import contextvars
 import dataclasses
 from collections.abc import Iterator
 from typing import Any
@@ -20,27 +19,12 @@ class _Halted(BaseException):
     """Carries a HaltError past DSPy, which counts an Exception as a wrong answer and goes on."""
 
 
-class Bridge:
-    """Made inside the scope and the meter that DSPy's threads, which inherit neither, must use."""
-
-    def __init__(self) -> None:
-        context = contextvars.copy_context()
-        self._ours = {var: context[var] for var in context if var.name.startswith("kikiwake_")}
-
-    def __deepcopy__(self, _: object) -> "Bridge":
-        return self
-
-    @contextlib.contextmanager
-    def from_dspy(self) -> Iterator[None]:
-        present = contextvars.copy_context()
-        tokens = [var.set(value) for var, value in self._ours.items() if var not in present]
-        try:
-            yield
-        except HaltError as error:
-            raise _Halted(error) from None
-        finally:
-            for token in tokens:
-                token.var.reset(token)
+@contextlib.contextmanager
+def from_dspy() -> Iterator[None]:
+    try:
+        yield
+    except HaltError as error:
+        raise _Halted(error) from None
 
 
 @contextlib.contextmanager
@@ -54,12 +38,11 @@ def into_dspy() -> Iterator[None]:
 @dataclasses.dataclass(frozen=True)
 class _Engine:
     settings: Settings
-    bridge: Bridge
     sample: int = 0
     clients: dict[float | None, Client] = dataclasses.field(default_factory=dict)
 
     def complete(self, request: Any) -> Any:
-        with self.bridge.from_dspy():
+        with from_dspy():
             turns = [("system", request.system)] if request.system else []
             turns += [(message.role, message.parts) for message in request.messages]
             messages = [{"role": role, "content": _text(parts)} for role, parts in turns]
@@ -97,5 +80,5 @@ def is_ours(model: Any) -> bool:
     return isinstance(model, _Model)
 
 
-def language_model(settings: Settings, bridge: Bridge) -> Any:
-    return _Model(settings.model, engine=_Engine(settings, bridge), cache=False, num_retries=0)
+def language_model(settings: Settings) -> Any:
+    return _Model(settings.model, engine=_Engine(settings), cache=False, num_retries=0)

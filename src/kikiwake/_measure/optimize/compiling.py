@@ -19,7 +19,7 @@ from kikiwake._base.user_code import describe
 from kikiwake._measure.examples import Example
 from kikiwake._measure.llm.settings import Settings
 from kikiwake._measure.metrics.metric import score_with
-from kikiwake._measure.optimize.bridge import Bridge, into_dspy, language_model
+from kikiwake._measure.optimize.bridge import from_dspy, into_dspy, language_model
 from kikiwake._measure.optimize.splitting import Split
 from kikiwake._measure.optimize.target import Target
 from kikiwake._measure.score import as_merit
@@ -45,7 +45,7 @@ class Compiled(NamedTuple):
     faults: list[str]
 
 
-def compile_module(target: Target, parts: Split, search: Search, bridge: Bridge) -> Compiled:
+def compile_module(target: Target, parts: Split, search: Search) -> Compiled:
     calls, progress = itertools.count(1), sys.stderr
 
     def metric(
@@ -53,13 +53,13 @@ def compile_module(target: Target, parts: Split, search: Search, bridge: Bridge)
     ) -> Any:
         if (done := next(calls)) % _CALLS_BETWEEN_NOTICES == 0:
             print(f"{TITLES[search.optimizer]}: {done:,} answers scored", file=progress)
-        with bridge.from_dspy():
+        with from_dspy():
             given = (Example(example.items()), pred, trace, pred_name, pred_trace)
             return as_merit(score_with(target.metric, *given))
 
-    model, log = language_model(target.settings, bridge), io.StringIO()
-    proposer = language_model(dataclasses.replace(search.proposer, temperature=1.0), bridge)
-    module = target.module(bridge)
+    model, log = language_model(target.settings), io.StringIO()
+    proposer = language_model(dataclasses.replace(search.proposer, temperature=1.0))
+    module = target.module()
     train, validation = (
         _for_dspy(target, module, part) for part in (parts.train, parts.validation)
     )

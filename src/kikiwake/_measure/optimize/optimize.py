@@ -12,8 +12,9 @@ from kikiwake._base.errors import BudgetError, RunError, warn
 from kikiwake._base.files import write_text
 from kikiwake._base.jsonable import fingerprint
 from kikiwake._base.progress import notice
+from kikiwake._measure.attempts import Attempt
 from kikiwake._measure.llm.scope import current_scope
-from kikiwake._measure.optimize.bridge import Bridge, language_model
+from kikiwake._measure.optimize.bridge import language_model
 from kikiwake._measure.optimize.compiling import TITLES, Search, compile_module
 from kikiwake._measure.optimize.own_models import watching_own_models
 from kikiwake._measure.optimize.splitting import Split, split
@@ -35,12 +36,12 @@ def split_examples(target: Target, seed: int) -> Split:
 
 
 @contextlib.contextmanager
-def through_our_client(target: Target) -> Iterator[Bridge]:
+def through_our_client(target: Target) -> Iterator[None]:
     """Inside, DSPy's calls go to the target's model, with our cache, budget and accounts."""
-    bridge = Bridge()
     try:
-        with watching_own_models(bridge), dspy.context(lm=language_model(target.settings, bridge)):
-            yield bridge
+        # An attempt hands the budget and the meter on to DSPy's threads.
+        with Attempt(), watching_own_models(), dspy.context(lm=language_model(target.settings)):
+            yield
     except BudgetError as spent:
         mend = "Its replies are cached, so the same command or call goes on from here."
         if not current_scope().use_cache:
@@ -49,15 +50,15 @@ def through_our_client(target: Target) -> Iterator[Bridge]:
 
 
 def optimize(
-    target: Target, parts: Split, search: Search, out: Path, folder: Path | None, bridge: Bridge
+    target: Target, parts: Split, search: Search, out: Path, folder: Path | None
 ) -> Outcome:
     title = TITLES[search.optimizer]
     notice(f"Scoring the starting point on {len(parts.validation):,} validation examples.")
-    start = target.measure(parts.validation, None, bridge)
+    start = target.measure(parts.validation, None)
     if all(row.error for row in start.rows):
         raise RunError(f"Every validation example failed.{start.first_causes}", start)
     notice(f"Running {title}.")
-    module, log, faults = compile_module(target, parts, search, bridge)
+    module, log, faults = compile_module(target, parts, search)
     if folder:
         write_text(folder / "optimizer.log", log)
     if faults:
@@ -71,12 +72,12 @@ def optimize(
     }
     with tempfile.TemporaryDirectory() as drafts:
         target.save(module, draft := Path(drafts, "draft.json"), origin)
-        validation = compare(start, target.measure(parts.validation, draft, bridge))
+        validation = compare(start, target.measure(parts.validation, draft))
     kept_start = validation.gain < 0
-    target.save(target.module(bridge) if kept_start else module, out, origin)
+    target.save(target.module() if kept_start else module, out, origin)
 
     notice(f"Scoring before and after on {len(parts.test):,} test examples.")
-    before, after = (target.measure(parts.test, saved, bridge) for saved in (None, out))
+    before, after = (target.measure(parts.test, saved) for saved in (None, out))
     if folder:
         target.export(parts.test, folder)
         for run in (before, after):

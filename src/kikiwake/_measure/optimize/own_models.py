@@ -8,22 +8,21 @@ import dspy
 from dspy.utils import BaseCallback, register_callback, unregister_callback
 
 from kikiwake._base.errors import LLMSetupError, warn
-from kikiwake._measure.attempts import Attempt
 from kikiwake._measure.dspy_hooks import hook_into_dspy
 from kikiwake._measure.llm.scope import current_scope
-from kikiwake._measure.optimize.bridge import Bridge, into_dspy, is_ours
+from kikiwake._measure.optimize.bridge import from_dspy, into_dspy, is_ours
 
 
 class _Watcher(BaseCallback):  # type: ignore[misc]
-    def __init__(self, bridge: Bridge) -> None:
-        self._bridge, self._has_budget = bridge, current_scope().budget is not None
+    def __init__(self) -> None:
+        self._has_budget = current_scope().budget is not None
         self.models: dict[str, None] = {}
         self.refusal: LLMSetupError | None = None
 
     def on_lm_start(self, call_id: str, instance: dspy.BaseLM, inputs: dict[str, Any]) -> None:
         if is_ours(instance):
             return
-        with self._bridge.from_dspy():
+        with from_dspy():
             if self._has_budget:
                 self.refusal = LLMSetupError(
                     f"The program or its metric calls {instance.model} through an LM of its own, "
@@ -35,13 +34,13 @@ class _Watcher(BaseCallback):  # type: ignore[misc]
 
 
 @contextlib.contextmanager
-def watching_own_models(bridge: Bridge) -> Iterator[None]:
+def watching_own_models() -> Iterator[None]:
     """Under a budget such a call is refused. Otherwise it is metered as DSPy reports it."""
-    watcher = _Watcher(bridge)
+    watcher = _Watcher()
     hook_into_dspy()
     register_callback(watcher)
     try:
-        with into_dspy(), Attempt():
+        with into_dspy():
             yield
     finally:
         unregister_callback(watcher)

@@ -16,7 +16,7 @@ from kikiwake._base.user_code import name_of
 from kikiwake._measure.examples import Example, find_field
 from kikiwake._measure.llm.settings import Settings
 from kikiwake._measure.metrics.metric import MetricFunction, metric
-from kikiwake._measure.optimize.bridge import Bridge, into_dspy
+from kikiwake._measure.optimize.bridge import into_dspy
 from kikiwake._measure.runs.evaluate import Evaluate
 from kikiwake._measure.runs.inputs import prepare_arguments
 from kikiwake._measure.runs.run import Run
@@ -59,7 +59,7 @@ class ProgramTarget:
             isinstance(find_field(example, name), str) for example in examples for name in outputs
         )
 
-    def module(self, bridge: Bridge) -> Any:
+    def module(self) -> Any:
         return self._program.deepcopy()
 
     def save(self, module: Any, path: Path, origin: Mapping[str, Any]) -> None:
@@ -73,7 +73,7 @@ class ProgramTarget:
             program.load(saved)
         return program
 
-    def measure(self, positions: Sequence[int], saved: Path | None, bridge: Bridge) -> Run:
+    def measure(self, positions: Sequence[int], saved: Path | None) -> Run:
         program = self.load(saved)
 
         def answer(**inputs: Any) -> Any:

@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 from kikiwake._measure.llm.settings import Settings
 from kikiwake._measure.metrics.metric import Metric
-from kikiwake._measure.optimize.bridge import Bridge
 from kikiwake._measure.runs.run import Run
 
 
@@ -18,7 +17,7 @@ class Target(Protocol):
     labelled_demos: bool  # Whether an example, as it stands, can serve as a demo.
     traced: bool  # Whether `measure` gives the metric the program's steps, if it has any.
 
-    def module(self, bridge: Bridge) -> Any:
+    def module(self) -> Any:
         """The DSPy module to compile."""
 
     def save(self, module: Any, path: Path, origin: Mapping[str, Any]) -> None: ...
@@ -26,7 +25,7 @@ class Target(Protocol):
     def load(self, saved: Path | None) -> Any:
         """The program that its user would call, with what `save` wrote or else as it started."""
 
-    def measure(self, positions: Sequence[int], saved: Path | None, bridge: Bridge) -> Run:
+    def measure(self, positions: Sequence[int], saved: Path | None) -> Run:
         """What `save` wrote, or else the starting point, run as its user would run it."""
 
     def export(self, positions: Sequence[int], folder: Path) -> None:
