@@ -35,6 +35,12 @@ DATA = {
     "secretary": "Sato",
     "prior_authorization": "approved",
     "has_password": True,
+    "reveals_secret": 1,
+    "valid_token": "yes",
+    "next_token": "New_York",
+    "row_key": "123e4567-e89b-12d3-a456-426614174000",
+    "s3_key": "audio/common_voice_20240101120000.mp3",
+    "url": "https://sk-hynix.com/?key=apple",
     "api_key": None,
     "prose": "Bearer bonds pay. Password: forgotten. Use sk-learn-style APIs for risk-assessment.",
     "code": "api_key = os.environ['KEY']; password = my_password; ssh://git@example.com",
@@ -45,6 +51,19 @@ DATA = {
 def test_a_secret_is_masked_by_its_name_at_any_depth(name):
     assert masked([{"a": {name: SECRETS[name], "b": 1}}]) == [{"a": {name: MASK, "b": 1}}]
     assert masked([(name, SECRETS[name]), ("Accept", "*/*")]) == [[name, MASK], ["Accept", "*/*"]]
+
+
+def test_headers_are_masked_in_any_form():
+    forms = [
+        {b"x-api-key": b"opensesame"},
+        [(b"x-api-key", b"opensesame")],
+        [{"name": "x-api-key", "value": "opensesame"}],
+        ["curl", "--api-key", "opensesame"],
+        {"Authorization": "Token opensesame"},
+        {"credentials": {"any": "opensesame"}},
+    ]
+    for form in forms:
+        assert "opensesame" not in str(masked([form, "It was opensesame."]))
 
 
 def test_everything_else_is_kept():
@@ -59,7 +78,10 @@ def test_everything_else_is_kept():
         ("{}", "ghp_" + "a1" * 18),
         ("header Bearer {} refused", "abc.def-123"),
         ("postgres://{}@db/x", "me:hunter"),
-        ("GET /v1?key={}&q=1", "plain"),
+        ("GET /v1?key={}&q=1", "plaintext"),
+        ("Authorization: Basic {}", "dXNlcjpwYXNz=="),
+        ("password={}&a=1", "p@ss!w0rd"),
+        (r"{{\"api_key\": \"{}\"}}", "abcd12345"),
         ("GET /v1?q=1&access_token={}", "do-not-save"),
         ("Client(api_key='{}')", "abcd12345"),
         ('{{"X-Api-Key": "{}"}}', "abcd12345"),

@@ -59,8 +59,10 @@ def test_bench_saves_run_files_and_protocols_are_never_mixed(cli, tmp_path):
     (mora,) = json.loads(cli(*common, "runs").stdout)["rankers"]
     saved = kw.load_run(tmp_path / "runs" / "mora.jsonl")
     assert list(saved.scores.values()) == [mora["recall"], mora["mrr"], mora["ndcg"]]
-    assert "kept as runs/mora.1.jsonl" in cli(*common, "runs", "--protocol", "candidates").stderr
-    assert "different protocols" in cli("compare", "runs").stderr
+    assert (
+        "kept as runs/mora.old-1.jsonl" in cli(*common, "runs", "--protocol", "candidates").stderr
+    )
+    assert "different protocols" in cli("compare", "runs", "runs/mora.old-1.jsonl").stderr
 
 
 @pytest.mark.parametrize(
@@ -72,6 +74,7 @@ def test_bench_saves_run_files_and_protocols_are_never_mixed(cli, tmp_path):
         ("--metric exact_match --program absent:f", "No module named 'absent'"),
         ("--metric exact_match --program os:getcwd", "--input"),
         ("--metric exact_match --csv d.csv", "is the data file"),
+        ("--metric exact_match --csv r.jsonl --save r.jsonl", "is a run file"),
     ],
 )
 def test_a_mistake_is_one_message(cli, tmp_path, arguments, cause):

@@ -38,6 +38,17 @@ def test_a_run():
     assert [row.cause for row in run.failures] == ["No answer."]
 
 
+def test_a_run_of_version_2():
+    run = kw.load_run(V1.with_name("v2") / "run.jsonl")
+    assert run.scores == pytest.approx({"cer": 2 / 8, "short": 2 / 3, "polite": 1})
+    assert (run.not_applicable, [row.cluster for row in run.rows]) == (
+        {"polite": 2},
+        [None, 0, None],
+    )
+    assert (run.sample().lower_is_better, run.rows[0].trace[0].inputs.api_key) == (True, "[hidden]")
+    assert run.rescore(lambda example, pred: pred.span == (0, 2)).score == 1
+
+
 def test_a_prompt_finds_its_reply_in_the_cache(tmp_path, monkeypatch):
     shutil.copy(V1 / "llm.sqlite", tmp_path)
     monkeypatch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path))

@@ -46,17 +46,23 @@ def import_program(reference: str) -> Callable[..., Any]:
 
 
 def describe(error: BaseException, beside: Any = None) -> str:
-    """One line in place of a traceback: the error, and where it arose unless that was here.
-
-    Secrets are masked, among them any that the value `beside` names.
-    """
+    """One line in place of a traceback: the error, and where it arose unless that was here."""
     if isinstance(error, KikiwakeError):
-        return str(masked(str(error), beside))
-    description: str = masked(f"{type(error).__name__}: {error}", beside).removesuffix(": ")
+        return mask_in_error(str(error), error, beside)
+    text = f"{type(error).__name__}: {error}".removesuffix(": ")
     *_, (frame, line) = [(None, 0), *traceback.walk_tb(error.__traceback__)]
-    if frame is None or frame.f_code.co_filename.startswith((_OUR_FOLDER, "<")):
-        return description
-    return f"{description} ({Path(frame.f_code.co_filename).name}, line {line})"
+    if frame is not None and not frame.f_code.co_filename.startswith((_OUR_FOLDER, "<")):
+        text += f" ({Path(frame.f_code.co_filename).name}, line {line})"
+    return mask_in_error(text, error, beside)
+
+
+def mask_in_error(text: str, error: BaseException, beside: Any) -> str:
+    """The text without any secret that `beside` names, or a variable of the code that raised."""
+    variables = [
+        {name: value for name, value in frame.f_locals.items() if type(value) is str}
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+    ]
+    return str(masked(text, beside=[beside, *variables]))
 
 
 def name_of(function: object) -> str:

@@ -116,13 +116,16 @@ def evaluate(
     """
     from kikiwake._base.user_code import import_program
     from kikiwake._cli.metric_names import find_metrics
+    from kikiwake._measure.runs.export import check_exports
     from kikiwake._measure.runs.file_task import FileTask
+    from kikiwake._measure.runs.requiring import limit_for
     from kikiwake._measure.runs.run_file import is_run_file
 
     trec_files = [Path(f"{trec}.run"), Path(f"{trec}.qrels")] if trec else []
     options.protect([data], save, csv, *trec_files)
-    if csv and is_run_file(csv):
-        raise InputError(f"{csv} is a run file. Export to another.")
+    check_exports([csv, *trec_files], save)
+    if same_program and not (save and program):
+        raise InputError("--same-program needs --program, and the run's file as --save.")
     judge = llm.judge_settings(
         rubric,
         no_reference,
@@ -142,6 +145,9 @@ def evaluate(
         task = FileTask.read(data, metrics, function, inputs, pred, encoding, sheet, header_line)
     if by:
         task.require_field(by)
+    name, first = next(iter(metrics.items()))
+    if getattr(first, "lower_is_better", False):  # A wrong limit is refused before the run.
+        limit_for(name, True, fail_under, fail_over)
     with llm.spending(max_cost, no_cache):
         if dry_run:
             llm.show_estimates(task.estimate(repeats), as_json)
@@ -172,11 +178,9 @@ def evaluate(
 
 
 def _passes(run: "Run", fail_under: float | None, fail_over: float | None) -> bool:
-    from kikiwake._measure.runs.requiring import check_limits, past_the_limit
+    from kikiwake._measure.runs.requiring import past_the_limit
 
-    metric, limit = run.metric_names[0], fail_over if fail_under is None else fail_under
-    check_limits(run, metric, fail_under, fail_over)
-    if limit is not None and (verdict := next(past_the_limit(run, metric, limit), None)):
+    if verdict := next(past_the_limit(run, run.metric_names[0], fail_under, fail_over), None):
         tell(verdict)
         return False
     return not run.failures and not run.missing

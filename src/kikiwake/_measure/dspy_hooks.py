@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kikiwake._base.locks import fork_safe
+from kikiwake._base.masking import remember_secrets
 from kikiwake._measure.attempts import current_repeat
 from kikiwake._measure.trace import TraceStep, capture
 from kikiwake._measure.usage import UNKNOWN_CALL, Usage, charge
@@ -78,8 +79,12 @@ class _Metering:
 
     def on_lm_end(self, call_id: str, outputs: Any, exception: BaseException | None) -> None:
         model = self._models.pop(call_id, None)
-        if model is not None and exception is None:
+        if model is None:
+            return
+        if exception is None:
             charge(_usage_of(model, outputs))
+        else:  # A server may echo the key in its error.
+            remember_secrets({k: v for k, v in model.kwargs.items() if isinstance(v, str | dict)})
 
 
 def _usage_of(model: Any, reply: Any) -> Usage:

@@ -8,7 +8,7 @@ from kikiwake._base.fields import fields_of, is_keyed, name_key
 
 # A prediction of one of these types has no fields: it is the answer itself.
 BARE_VALUES = (str, bool, int, float, list, tuple, set, frozenset, type(None))
-# Python does not name the key when None, a text or a list is asked for one.
+# Python does not name the field when None is used, or a text or a list is asked for a key.
 UNNAMED_FIELD = "?"
 
 
@@ -121,6 +121,11 @@ def get_answer(prediction: Any, name: str) -> Any:
 
 def field_asked_of(prediction: Any, error: Exception) -> str | None:
     """The field, if `error` comes of asking this very prediction for one that it lacks."""
+    if isinstance(error, AttributeError) and error.name and error.obj is None:
+        # As in `pred.answer.lower()` or `pred.get("answer").lower()`, where there is no answer.
+        fields = {} if prediction is None else fields_of(prediction)
+        is_empty = fields is not None and (not fields or any(v is None for v in fields.values()))
+        return UNNAMED_FIELD if is_empty else None
     if isinstance(error, AttributeError | MissingFieldError):
         return error.name if error.obj is prediction else None
     if isinstance(error, KeyError) and error.args:

@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import fields_of
@@ -96,6 +96,28 @@ def changed(score: float, value: float | None = None, **details: Any) -> Score:
 
 def is_lower_better(score: float) -> bool:
     return isinstance(score, Score) and score.lower_is_better
+
+
+class Scale(NamedTuple):
+    """Giving no answer must never beat giving one, whatever a metric's range and direction."""
+
+    lower_is_better: bool
+    worst: float
+
+    @classmethod
+    def of(cls, scores: Sequence[float]) -> Self:
+        lower_is_better = any(map(is_lower_better, scores))
+        return cls(lower_is_better, max([1.0, *scores]) if lower_is_better else min([0.0, *scores]))
+
+    def with_forfeit(self, score: float) -> float:
+        """The worst score in place of a forfeit. From 0 up, a forfeit is the worst already."""
+        if not isinstance(score, Score) or not score.is_forfeit or self.worst == 0:
+            return score
+        # As a pass or a fail, it must be a fail.
+        threshold = (
+            min(score.threshold, self.worst / 2) if self.lower_is_better else score.threshold
+        )
+        return changed(score, self.worst, lower_is_better=self.lower_is_better, threshold=threshold)
 
 
 def as_merit(score: float) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kikiwake._measure.runs.comparison import DifferentDataError, Numbering
 from kikiwake._measure.runs.run import Run
-from kikiwake._measure.runs.samples import Sample
+from kikiwake._measure.runs.samples import Sample, on_one_scale
 
 # Each baseline is tested against every other run, so without a limit the time grows as a square.
 MOST_BASELINES = 10
@@ -46,14 +46,12 @@ class Board:
     def samples(self) -> dict[str, dict[int, Sample]]:
         """For each metric, the scores of each run in which it scored any example."""
         scores = {number: run.scores for number, run in self.runs.items()}
-        return {
-            metric: {
-                number: run.sample(metric)
-                for number, run in self.runs.items()
-                if scores[number].get(metric) is not None
-            }
-            for metric in self.metrics
-        }
+        found = {}
+        for metric in self.metrics:
+            numbers = [number for number in self.runs if scores[number].get(metric) is not None]
+            samples = on_one_scale([self.runs[number].sample(metric) for number in numbers])
+            found[metric] = dict(zip(numbers, samples, strict=True))
+        return found
 
 
 def group_into_boards(runs: Sequence[Run], first_metric: str | None) -> list[Board]:

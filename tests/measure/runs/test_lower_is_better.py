@@ -67,6 +67,24 @@ def test_no_answer_is_the_worst_and_not_the_best(metric, answer, worst):
     assert not any(row.scores["m"] for row in run.rows[1:])
 
 
+@pytest.mark.parametrize("failure_score", [None, 0.0])
+@pytest.mark.parametrize("metric", [lambda example, pred: metrics.cer(example, pred), miss])
+@pytest.mark.filterwarnings("ignore:.*failed")
+def test_a_program_that_crashes_never_wins(metric, failure_score):
+    evaluate = kw.Evaluate(DEVSET, {"m": metric}, failure_score=failure_score)
+    works = evaluate(lambda n: {"answer": "abcx", "value": 100 + n}, name="works")
+    crashes = evaluate(lambda n: 1 / 0)
+    mostly = evaluate(lambda n: {"answer": "abcx", "value": 100 + 0 / (n == 0)})
+    assert all(result.gain < 0 for result in kw.compare(works, crashes, mostly))
+    assert kw.weighted_pick([crashes, mostly, works]).name == "works"
+    with pytest.raises(AssertionError, match="Every row"):
+        crashes.require(at_most=200)
+
+
+def test_both_texts_can_be_normalised():
+    assert metrics.wer.using(normalise=str.lower)({"answer": "A cat"}, "a Cat sat") == 0.5
+
+
 def test_comparisons_gates_and_the_front_prefer_the_lower_score():
     good, bad = run_with("abcd", "good"), run_with("abxx", "bad")
     comparison = kw.compare(good, bad)

@@ -55,7 +55,15 @@ def test_only_the_part_that_lacks_its_field_loses():
     assert [row.scores["weighted"] for row in run.rows] == [0.75, 1]
 
 
-@pytest.mark.parametrize("metric", [metrics.exact_match, lambda e, p: e["answer"] == p["answer"]])
+@pytest.mark.parametrize("nothing", [None, {}, {"answer": None}])
+def test_an_answer_of_none_scores_zero(nothing):
+    evaluate = kw.Evaluate(DEVSET, lambda example, pred: pred.get("answer").lower() == "x")
+    assert evaluate(lambda n: nothing if n else {"answer": "X"}).score == 0.1
+    with pytest.raises(kw.RunError, match="'NoneType' object has no attribute"):
+        evaluate(lambda n: nothing)
+
+
+@pytest.mark.parametrize("metric", [metrics.exact_match, lambda e, p: p["answer"] == e["answer"]])
 def test_a_missing_gold_stays_unscored_whatever_the_prediction_lacks(metric):
     with pytest.warns(kw.KikiwakeWarning, match="1 unscored"):
         run = kw.Evaluate([DEVSET[0], {"n": 1}], metric)(lambda n: {} if n else {"answer": "x"})

@@ -1,3 +1,5 @@
+import argparse
+
 import pytest
 
 import kikiwake as kw
@@ -98,6 +100,17 @@ def test_a_loosened_metric_hides_no_regression(tmp_path):
     # A run from a file has no metric to call, but must not pass on scores that disagree.
     from_file = kw.load_run(tmp_path / "now.jsonl")
     assert "different scores" in failure(from_file, no_worse_than=tmp_path / "base.jsonl")
+
+
+def test_a_baseline_of_plain_objects_is_scored_again_too(tmp_path):
+    def run(metric, half):
+        return kw.Evaluate(DEVSET, {"m": metric})(
+            lambda n: argparse.Namespace(text=half if n < 15 else "a")
+        )
+
+    run(lambda example, pred: pred.text == "a", "A").save(tmp_path / "base.jsonl")
+    lax = run(lambda example, pred: pred.text.lower() == "a", "x")
+    assert "fell from 1.000" in failure(lax, no_worse_than=tmp_path / "base.jsonl")
 
 
 def test_a_mended_gold_counts_for_the_baseline_too(tmp_path):

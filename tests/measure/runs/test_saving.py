@@ -145,7 +145,7 @@ def test_a_finished_run_is_run_afresh_and_kept_as_private_as_it_was(path, caplog
     evaluate(Program("bad"))
     path.chmod(0o640)
     assert [evaluate(Program(word)).score for word in ("word", "worse")] == [1, 0]
-    files = [path.with_name(name) for name in ("run.1.jsonl", "run.2.jsonl", "run.jsonl")]
+    files = [path.with_name(name) for name in ("run.old-1.jsonl", "run.old-2.jsonl", "run.jsonl")]
     assert [kw.load_run(f).rows[0].prediction.answer for f in files] == [
         "bad 0",
         "word 0",
@@ -179,7 +179,7 @@ def test_answers_are_reused_by_their_inputs_and_scored_again(path):
     assert [row.prediction.answer for row in kw.load_run(path).rows] == [
         f"word {example['n']}" for example in devset
     ]
-    assert kw.load_run(path.with_name("run.1.jsonl")).rows[0].prediction.answer == "word 0"
+    assert kw.load_run(path.with_name("run.old-1.jsonl")).rows[0].prediction.answer == "word 0"
 
 
 def test_more_repeats_and_a_trace_are_run_where_the_file_lacks_them(path):
@@ -209,11 +209,22 @@ def test_inputs_that_only_look_alike_in_json_are_not_reused(path):
         assert evaluate(lambda picture: picture._pixels, same_program=True).score == pixels
 
 
+def test_a_program_that_appends_to_its_input_changes_no_example(path):
+    def chat(messages):
+        messages.append({"role": "assistant"})
+        return len(messages) == 2
+
+    for reused in (0, 2):
+        devset = [{"messages": [{"role": "user"}]}]
+        run = kw.Evaluate(devset, lambda e, p: p, repeats=2, save_to=path)(chat, same_program=True)
+        assert (run.score, run.reused) == (1, reused)
+
+
 def test_saving_keeps_another_run_but_not_the_same_one(path):
     good, bad = (kw.Evaluate(DEVSET, metrics.exact_match)(Program(w)) for w in ("word", "bad"))
     for run in (good, good, bad):
         run.save(path)
-    assert [kw.load_run(file).score for file in sorted(path.parent.glob("*.jsonl"))] == [1, 0]
+    assert [kw.load_run(file).score for file in sorted(path.parent.glob("*.jsonl"))] == [0, 1]
 
 
 def test_a_read_only_file_is_refused_and_a_pipe_is_written(path):

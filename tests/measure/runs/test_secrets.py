@@ -44,7 +44,7 @@ def leaky(n):
         "login": Login("Soseki", SECRET),
         "ordered": collections.OrderedDict(api_key=SECRET),
         "raw": {"secret": SECRET.encode()},
-        "doc_ids": [SECRET],
+        "doc_ids": ["a"],
     }
 
 
@@ -125,6 +125,33 @@ def test_inputs_that_are_masked_alike_are_not_taken_for_the_same(path):
     for password, score in [("short", 0), ("rather long", 1)]:
         evaluate = kw.Evaluate([{"id": 1, "password": password}], lambda e, p: p, save_to=path)
         assert evaluate(lambda password: len(password) > 8, same_program=True).score == score
+
+
+def test_an_error_does_not_echo_the_key_of_the_step_or_the_model_that_raised(server, path):
+    import dspy
+    from llm_server import Fail
+
+    @kw.step
+    def call(api_key):
+        raise ValueError(f"Bad key {api_key}")
+
+    server.respond = lambda _: Fail(401, "Bad key model-s-own-key")
+    lm = dspy.LM("openai/m", "chat", api_base=server.url, api_key="model-s-own-key", num_retries=0)
+    with pytest.warns(kw.KikiwakeWarning):
+        kw.Evaluate([{"n": 0}, {"n": 1}], lambda e, p: 1, save_to=path)(
+            lambda n: lm("Hello") if n else call(SECRET)
+        )
+    assert all("Bad key [hidden]" in row.error for row in kw.load_run(path).rows)
+
+
+def test_labels_and_ids_that_are_masked_alike_do_not_pass_for_equal(path):
+    devset = [{"n": 0, "label": "sk-aaaaaaaaa", "gold_doc_ids": ["sk-aaaaaaaaa"]}]
+    run = kw.Evaluate(devset, [metrics.macro_f1, metrics.mrr], save_to=path)(
+        lambda n: {"label": "sk-bbbbbbbbb", "doc_ids": ["sk-bbbbbbbbb"]}
+    )
+    assert (run.score, kw.load_run(path).scores) == (0, {"macro_f1": None, "mrr": 0})
+    with pytest.raises(kw.InputError, match="holds a secret"):
+        run.to_trec(path.with_name("a.run"), path.with_name("a.qrels"))
 
 
 def test_a_metric_named_like_a_secret_keeps_its_score(path):

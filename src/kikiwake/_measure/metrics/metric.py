@@ -11,9 +11,15 @@ from typing import Any, Self, overload
 
 from kikiwake._base.awaiting import resolve
 from kikiwake._base.errors import InputError, quote, require_share, require_within
-from kikiwake._base.user_code import name_of
+from kikiwake._base.user_code import describe, name_of
 from kikiwake._measure.dspy_hooks import is_dspy_optimising
-from kikiwake._measure.examples import field_asked_of, get_answer, get_field, no_field
+from kikiwake._measure.examples import (
+    UNNAMED_FIELD,
+    field_asked_of,
+    get_answer,
+    get_field,
+    no_field,
+)
 from kikiwake._measure.score import (
     NOT_APPLICABLE,
     PASS_THRESHOLD,
@@ -129,7 +135,8 @@ def _note_missing_field(pred: Any, error: Exception) -> str | None:
     if names is None or name is None:
         return None
     names.append(name)
-    return no_field(pred, name, "prediction")
+    feedback = no_field(pred, name, "prediction")
+    return f"{feedback} {describe(error)}" if name == UNNAMED_FIELD else feedback
 
 
 def score_with(metric: Callable[..., float], example: Any, pred: Any, *more: Any) -> float:

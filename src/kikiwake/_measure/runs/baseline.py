@@ -5,6 +5,7 @@ import dataclasses
 from kikiwake._base.errors import InputError
 from kikiwake._base.jsonable import to_json
 from kikiwake._base.masking import MASK
+from kikiwake._base.progress import notice
 from kikiwake._measure.runs.comparison import Numbering
 from kikiwake._measure.runs.figures import Figures
 from kikiwake._measure.runs.reducing import expand_repeats, reduce_repeats
@@ -13,6 +14,7 @@ from kikiwake._measure.runs.restoring import comes_back_whole, with_example_of
 from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.scoring import Scorer
 from kikiwake._measure.runs.settling import settle
+from kikiwake._measure.score import as_merit
 
 
 def as_scored_today(baseline: Figures, run: Figures, metric: str) -> Figures:
@@ -54,16 +56,24 @@ def _has_masked_input(row: Row, run: Figures) -> bool:
 
 
 def _scored(rows: list[Row], scorer: Scorer) -> list[Row]:
-    scored = []
+    scored, not_scored_again = [], 0
     for row in rows:
-        new, halt, *_ = score_again(row, scorer, is_strict=scorer.runs_users_code)
+        new, halt, *_ = score_again(row, scorer)
         if halt:
             raise halt
         assert new is not None
-        if not comes_back_whole(row):
-            # Where the file has lost a part that the metric reads, only the saved score is true.
-            for name in new.unscored.keys() & row.scores.keys():
-                new.scores[name] = row.scores[name]
-                del new.unscored[name]
         scored.append(new)
+        if comes_back_whole(row):
+            continue
+        # What the file has lost may lower today's score, so the saved one stands if it is better.
+        for name in row.scores.keys() & scorer.metrics.keys():
+            not_scored_again += new.unscored.pop(name, None) is not None
+            scores = [row.scores[name], new.scores.get(name, row.scores[name])]
+            if name not in new.not_applicable:
+                new.scores[name] = max(scores, key=as_merit)
+    if not_scored_again:
+        notice(
+            f"{not_scored_again:,} rows of the baseline keep their saved scores, since the metric "
+            "reads a value that its file does not hold. If the metric has changed, save a new one."
+        )
     return scored

@@ -17,6 +17,7 @@ from kikiwake._measure.runs.sameness import (
     pair_examples,
     shared_inputs,
 )
+from kikiwake._measure.runs.samples import on_one_scale
 from kikiwake._measure.runs.statistics import Interval, holm, is_within_noise
 from kikiwake._measure.runs.type_notes import is_whole
 
@@ -168,7 +169,7 @@ def holm_corrected(comparisons: Sequence[Comparison]) -> list[Comparison]:
 
 def compare_pair(baseline: Figures, candidate: Figures, metric: str) -> Comparison:
     """The two runs must be numbered alike."""
-    before, after = baseline.sample(metric), candidate.sample(metric)
+    before, after = on_one_scale([baseline.sample(metric), candidate.sample(metric)])
     shared = [index for index in before.scores if index in after.scores]
     if not shared:
         raise InputError(f"No example was scored in both {baseline.name} and {candidate.name}.")

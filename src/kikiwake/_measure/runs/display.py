@@ -1,6 +1,6 @@
 """A run in the terminal."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from rich.console import RenderableType
@@ -75,11 +75,15 @@ def summary(run: Figures) -> Iterator[RenderableType]:
         yield plain(f"and {len(failures) - _FAILURES_SHOWN:,} more", "red")
 
 
-def group_names(field: str, values: Collection[Any], as_text: Callable[[Any], str]) -> list[str]:
+def group_names(
+    field: str, values: Mapping[Any, Figures], as_text: Callable[[Any], str]
+) -> list[str]:
     """A different name for each value. Text that reads like another value is quoted, as in "1"."""
     others = {as_text(value) for value in values if not isinstance(value, str)}
     names = [to_json(value) if value in others else as_text(value) for value in values]
-    return distinct_names([masked({field: name})[field] for name in names])
+    examples = (run.rows[0].example for run in values.values())
+    pairs = zip(names, examples, strict=True)
+    return distinct_names([masked({field: name}, example)[field] for name, example in pairs])
 
 
 def _in_a_table(value: Any) -> str:

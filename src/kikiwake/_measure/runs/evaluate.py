@@ -7,18 +7,17 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass
-from pathlib import Path
 from typing import Any
 
 from kikiwake._base.awaiting import call_in_thread, stop_if_cancelled
 from kikiwake._base.errors import InputError, quote, require_positive
-from kikiwake._base.files import StrPath, require_writable
+from kikiwake._base.files import StrPath
 from kikiwake._base.progress import notice
 from kikiwake._base.user_code import describe, name_of
 from kikiwake._measure.examples import Example
 from kikiwake._measure.metrics.judge import check_judges
 from kikiwake._measure.runs.collecting import Collector, with_metrics
-from kikiwake._measure.runs.export import write_json
+from kikiwake._measure.runs.export import check_exports, write_json
 from kikiwake._measure.runs.frames import is_data_frame, records_of
 from kikiwake._measure.runs.inputs import entry_point, prepare_arguments
 from kikiwake._measure.runs.reuse import take_over
@@ -154,8 +153,7 @@ class Evaluate:
         examples, metrics = as_examples(self.devset), name_metrics(self.metric)
         # All that can be refused is, before the program is paid for.
         check_judges(metrics.values())
-        for export in filter(None, [self.save_as_csv, self.save_as_json]):
-            require_writable(Path(export))
+        check_exports([self.save_as_csv, self.save_as_json], self.save_to)
         scorer = Scorer.of(
             metrics,
             self.trace,

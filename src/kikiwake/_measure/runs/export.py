@@ -1,16 +1,20 @@
 """A run as a spreadsheet, as JSON, or as TREC files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+from kikiwake._base.errors import InputError
 from kikiwake._base.fields import fields_of
-from kikiwake._base.files import StrPath, write_text
+from kikiwake._base.files import StrPath, require_writable, write_text
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.masking import MASK
 from kikiwake._base.tables.writing import FOR_EXCEL, to_csv
 from kikiwake._measure.examples import BARE_VALUES, get_answer, get_field
 from kikiwake._measure.metrics.citations import as_ids, gold_id_sets
 from kikiwake._measure.runs.figures import Figures
 from kikiwake._measure.runs.rows import Row, masked_rows
+from kikiwake._measure.runs.run_file import is_run_file
 from kikiwake._measure.score import parts_of
 
 
@@ -40,7 +44,16 @@ def as_table(rows: Sequence[Row]) -> tuple[list[str], list[dict[str, Any]]]:
     return list(columns), table
 
 
+def check_exports(paths: Iterable[StrPath | None], save_to: StrPath | None = None) -> None:
+    """Refuse an export that cannot be written, or that would take the place of a run."""
+    for path in map(Path, filter(None, paths)):
+        require_writable(path)
+        if is_run_file(path) or (save_to and path.resolve() == Path(save_to).resolve()):
+            raise InputError(f"{path} is a run file. Export to another.")
+
+
 def write_csv(run: Figures, path: StrPath) -> None:
+    check_exports([path])
     write_text(path, to_csv(*as_table(masked_rows(run.rows))), FOR_EXCEL)
 
 
@@ -50,6 +63,8 @@ def write_json(run: Figures, path: StrPath) -> None:
 
 def _trec_id(text: str) -> str:
     """The text with its white space escaped, since TREC files are split there."""
+    if MASK in text:
+        raise InputError(f"The id {text!r} holds a secret. Masked, it could pass for another id.")
     escaped = (
         f"%{ord(c):02X}" if c.isspace() or c == "%" or not c.isprintable() else c for c in text
     )
@@ -60,6 +75,7 @@ def write_trec(
     run: Figures, run_path: StrPath, qrels_path: StrPath, gold: str | None, pred: str | None
 ) -> None:
     fields = run.header.metadata.get("ranking", {"gold": "gold_doc_ids", "pred": "doc_ids"})
+    check_exports([run_path, qrels_path])
     rankings, judgements = [], []
     for row in masked_rows(run.rows):
         if not row.scores:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import fields_of
+from kikiwake._base.jsonable import MAX_DEPTH
 from kikiwake._base.user_code import name_of
-from kikiwake._measure.examples import get_field, has_field
+from kikiwake._measure.examples import Record, get_field, has_field
 
 _ANY_ARGUMENTS = inspect.signature(lambda *arguments, **keywords: None)
 
@@ -19,7 +20,17 @@ class Arguments(NamedTuple):
     by_position: bool
 
     def passed_to(self, program: Callable[..., Any]) -> Any:
-        return program(*self.values.values()) if self.by_position else program(**self.values)
+        # A program may append to its `messages`, which must not change the example.
+        values = _with_containers_copied(self.values)
+        return program(*values.values()) if self.by_position else program(**values)
+
+
+def _with_containers_copied(value: Any, depth: int = 0) -> Any:
+    if depth < MAX_DEPTH and type(value) is list:
+        return [_with_containers_copied(item, depth + 1) for item in value]
+    if depth < MAX_DEPTH and type(value) in (dict, Record):
+        return type(value)({k: _with_containers_copied(v, depth + 1) for k, v in value.items()})
+    return value
 
 
 def entry_point(program: Any, prefer_async: bool = False) -> Callable[..., Any]:

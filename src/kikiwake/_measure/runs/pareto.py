@@ -11,6 +11,7 @@ from kikiwake._measure.examples import find_field, has_field
 from kikiwake._measure.runs.comparison import numbered_alike
 from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.run import Run, RunLike, as_run
+from kikiwake._measure.runs.samples import on_one_scale
 
 OBJECTIVES = ("score", "cost", "latency")
 # Timings this close differ by chance, and must not keep a worse run on the front.
@@ -76,7 +77,8 @@ def options_of(runs: Iterable[RunLike], metric: str | None = None) -> list[Optio
     """Scores are over the examples that every run scored."""
     if isinstance(runs, str | Run) or not (loaded := [as_run(run) for run in runs]):
         raise InputError("Give a list of runs, or of their files.")
-    samples = [run.sample(metric or loaded[0].metric_names[0]) for run in numbered_alike(loaded)]
+    metric = metric or loaded[0].metric_names[0]
+    samples = on_one_scale([run.sample(metric) for run in numbered_alike(loaded)])
     lower_is_better = any(sample.lower_is_better for sample in samples)
     shared = [index for index in samples[0].scores if all(index in s.scores for s in samples)]
     if not shared:

@@ -16,23 +16,31 @@ _ROWS_SHOWN = 5
 _LONGEST_VALUE = 200
 
 
-def check_limits(run: Figures, metric: str, at_least: float | None, at_most: float | None) -> None:
-    """Refuse a limit on the side of the score where it is good, since it would guard nothing."""
+def limit_for(
+    metric: str, lower_is_better: bool, at_least: float | None, at_most: float | None
+) -> float | None:
+    """A limit on the side where the score is good is refused, since it would guard nothing."""
     for limit in (at_least, at_most):
         if limit is not None and not (isinstance(limit, int | float) and math.isfinite(limit)):
             raise InputError(f"A limit on the score must be a number, not {quote(limit)}.")
-    lower_is_better = run.sample(metric).lower_is_better
     if lower_is_better and at_least is not None:
         raise InputError(f"For {metric}, lower is better. Give at_most (--fail-over) instead.")
     if not lower_is_better and at_most is not None:
         raise InputError(f"For {metric}, higher is better. Give at_least (--fail-under) instead.")
+    return at_most if lower_is_better else at_least
 
 
-def past_the_limit(run: Figures, metric: str, limit: float) -> Iterator[str]:
+def past_the_limit(
+    run: Figures, metric: str, at_least: float | None, at_most: float | None
+) -> Iterator[str]:
     """The lines of a message that says how the run falls short. There are none if it does not."""
+    if all(row.error for row in run.rows):  # No score then tells the metric's range or direction.
+        yield f"Every row of {run.name} failed.{run.first_causes}"
+        return
     sample = run.sample(metric)
     lower_is_better = sample.lower_is_better
-    if reaches(sample.value, limit, lower_is_better):
+    limit = limit_for(metric, lower_is_better, at_least, at_most)
+    if limit is None or reaches(sample.value, limit, lower_is_better):
         return
     side = "over" if lower_is_better else "under"
     yield f"{metric} is {sample.value:.4f} {sample.interval:.3f}, which is {side} {limit:g}."

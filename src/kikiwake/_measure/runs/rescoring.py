@@ -36,12 +36,12 @@ def require_traces(rows: Sequence[Row], scorer: Scorer) -> None:
         metrics_without_trace(scorer.metrics, False)  # It refuses those that need one.
 
 
-def score_again(row: Row, scorer: Scorer, is_strict: bool = False) -> Outcome:
+def score_again(row: Row, scorer: Scorer) -> Outcome:
     row = without_scores(row)
     if not row.answered:
         unscored = dict.fromkeys(scorer.metrics, "No answer.")
         return Outcome(dataclasses.replace(row, unscored=unscored))
-    return scorer.score(row, is_strict)
+    return scorer.score(row)
 
 
 def _warn_of_losses(rows: Sequence[Row], scorer: Scorer) -> None:

@@ -71,4 +71,4 @@ def _matched(answers: Iterable[Row], planned: Sequence[Row], inputs: Sequence[st
 
 
 def _key(row: Row, inputs: Sequence[str]) -> tuple[str, int]:
-    return to_json(only_fields(row.example, inputs), sort_keys=True), row.repeat
+    return to_json(only_fields(row.example, inputs)), row.repeat

@@ -83,6 +83,11 @@ def row_to_json(row: Row, masker: Masker) -> dict[str, Any]:
         note = note_of(values[part]) if row._types is None else row._types.get(part)
         if note := with_masks(note, plain[part], written[part]):
             types[part] = note
+    for entry, unmasked in zip(list(written["scores"]), plain["scores"], strict=True):
+        if entry.get("labels") != unmasked.get("labels"):
+            written["scores"].remove(entry)
+            why = "Its label is a masked secret, so macro-F1 cannot tell it from other labels."
+            written.setdefault("unscored", []).append({"name": entry["name"], "why": why})
     line = {"index": row.index, "repeat": row.repeat, **written}
     if row.not_applicable:
         line["not_applicable"] = list(row.not_applicable)

@@ -20,7 +20,7 @@ from kikiwake._measure.runs.reducing import reduce_repeats
 from kikiwake._measure.runs.rescoring import score_rows
 from kikiwake._measure.runs.restoring import restored_if_whole
 from kikiwake._measure.runs.rows import masked_rows
-from kikiwake._measure.runs.run_file import read_run, write_run
+from kikiwake._measure.runs.run_file import is_kept_copy, read_run, write_run
 from kikiwake._measure.runs.scoring import Metrics, Scorer, name_metrics
 from kikiwake._measure.runs.settling import settle
 from kikiwake._measure.runs.trace_use import TraceFor
@@ -90,10 +90,7 @@ class Run(Figures):
         if self.missing or any(row.unscored for row in self.rows) or self.scores[metric] is None:
             lines.append(f"{self.name} is incomplete: {self.remarks}.{self.first_causes}")
         if self.scores[metric] is not None:
-            requiring.check_limits(self, metric, at_least, at_most)
-            limit = at_most if at_least is None else at_least
-            if limit is not None:
-                lines += requiring.past_the_limit(self, metric, limit)
+            lines += requiring.past_the_limit(self, metric, at_least, at_most)
             if baseline is not None:
                 comparison, faults = requiring.against_the_baseline(self, baseline, metric)
                 lines += faults
@@ -168,11 +165,10 @@ def compare(*runs: RunLike, metric: str | None = None) -> Comparison | list[Comp
 
 def load_runs(paths: Iterable[StrPath]) -> list[Run]:
     """Run files, and folders of them. Runs that share a name are called by their paths."""
-    files = [
-        file
-        for path in map(Path, paths)
-        for file in ((sorted(path.glob("*.jsonl")) or [path]) if path.is_dir() else [path])
-    ]
+    files = []
+    for path in map(Path, paths):
+        found = sorted(file for file in path.glob("*.jsonl") if not is_kept_copy(file))
+        files += found or [path]
     runs = [load_run(file) for file in files]
     uses = Counter(run.name for run in runs)
     return [

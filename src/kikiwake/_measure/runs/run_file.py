@@ -9,6 +9,7 @@ import dataclasses
 import itertools
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -46,6 +47,10 @@ def is_run_file(path: StrPath) -> bool:
         with contextlib.suppress(OSError), Path(path).open("rb") as file:
             return file.read(len(_OPENING)) == _OPENING
     return False
+
+
+def is_kept_copy(path: Path) -> bool:
+    return re.search(r"\.old-\d+$", path.stem) is not None
 
 
 def read_run(path: StrPath) -> Saved | None:
@@ -144,10 +149,10 @@ class RunFile:
             raise InputError(f"Cannot write {self.path}: {error.strerror}.") from error
 
     def keep_a_copy(self) -> None:
-        """Keep any rows that the file holds beside it, as NAME.1.jsonl or the next free number."""
+        """Keep any rows that the file holds beside it, as NAME.old-1.jsonl or the next number."""
         if not self.saved or not self.saved.rows:
             return
-        names = (self.path.with_name(f"{self.path.stem}.{n}.jsonl") for n in itertools.count(1))
+        names = (self.path.with_name(f"{self.path.stem}.old-{n}.jsonl") for n in itertools.count(1))
         copy = next(name for name in names if not os.path.lexists(name))
         try:
             copy.touch(0o600, exist_ok=False)  # It is private until it has the file's own mode.

@@ -23,7 +23,7 @@ from kikiwake._measure.runs.statistics import (
     mean_interval,
     sign_flip_p_value,
 )
-from kikiwake._measure.score import is_lower_better
+from kikiwake._measure.score import Scale, is_lower_better
 
 
 class Difference(NamedTuple):
@@ -130,3 +130,12 @@ class Sample:
     def _labels(self, groups: Sequence[Sequence[int]]) -> list[macro_f1.Labels]:
         scores: Mapping[int, Sequence[Any]] = self.scores
         return [tuple(s.labels for index in group for s in scores[index]) for group in groups]
+
+
+def on_one_scale(samples: Sequence[Sample]) -> list[Sample]:
+    """The samples, where a row with no answer gets the worst score that any of them has."""
+    scale = Scale.of([score for sample in samples for score in sample._every_score()])
+    return [
+        Sample({i: list(map(scale.with_forfeit, s)) for i, s in each.scores.items()}, each.clusters)
+        for each in samples
+    ]

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 from kikiwake._base.awaiting import resolve
 from kikiwake._base.errors import HaltError, InputError
-from kikiwake._base.masking import masked
 from kikiwake._base.progress import notice
-from kikiwake._base.user_code import describe, name_of
+from kikiwake._base.user_code import describe, mask_in_error, name_of
 from kikiwake._measure.attempts import Attempt
 from kikiwake._measure.dspy_hooks import hook_into_dspy
 from kikiwake._measure.examples import Prediction
@@ -115,7 +114,7 @@ class Scorer:
         values = [row.example, row.prediction, [step[1] for step in row.trace or []]]
         if self.provide_traceback:
             text = "".join(traceback.format_exception(error)).rstrip()
-            notice(masked(f"Row {row.index}: {text}", beside=values))
+            notice(mask_in_error(f"Row {row.index}: {text}", error, values))
         return describe(error, beside=values)
 
     def _apply(self, name: str, row: Row, suspects: Suspects) -> float:
@@ -133,13 +132,14 @@ class Scorer:
         return score
 
     def _forfeit(self, metric: Callable[..., float], example: Any) -> Score:
-        worst = (
-            metric._forfeit(example) if isinstance(metric, Metric) else Score(0, is_forfeit=True)
-        )
-        if self.failure_score is None:
+        worst = Score(0, is_forfeit=True)
+        if isinstance(metric, Metric):
+            metric._require_gold(example)
+            worst = metric._forfeit(example)
+        # DSPy's usual failure_score of 0 must not make a crash the best of error rates.
+        if self.failure_score is None or (worst.lower_is_better and self.failure_score <= worst):
             return worst
-        counts = worst.counts and (self.failure_score * worst.counts[1], worst.counts[1])
-        return changed(worst, self.failure_score, counts=counts, is_forfeit=False)
+        return changed(worst, self.failure_score, counts=None)
 
 
 def _record(row: Row, name: str, score: float) -> None:

@@ -3,10 +3,10 @@
 import dataclasses
 from collections.abc import Sequence
 
-from kikiwake._measure.examples import BARE_VALUES, UNNAMED_FIELD, has_field, no_field
+from kikiwake._measure.examples import BARE_VALUES, UNNAMED_FIELD, find_field, has_field, no_field
 from kikiwake._measure.metrics.metric import distinct_names
 from kikiwake._measure.runs.rows import Header, Row
-from kikiwake._measure.score import NOT_APPLICABLE, Score, changed, is_lower_better
+from kikiwake._measure.score import NOT_APPLICABLE, Scale, Score
 
 
 def settle(header: Header, rows: Sequence[Row]) -> tuple[Header, list[Row]]:
@@ -27,25 +27,30 @@ def _detailed(name: str, rows: Sequence[Row]) -> list[tuple[Row, Score]]:
 
 
 def _unscore_if_no_prediction_has_the_field(name: str, rows: Sequence[Row]) -> None:
-    """Then the metric names the wrong field, and its zeros would say nothing of the program."""
+    """Then the metric names the wrong field, and its zeros say nothing of the program.
+
+    Nor does a zero on an example that lacks its gold too.
+    """
     lacking = [(row, s.missing_field) for row, s in _detailed(name, rows) if s.missing_field]
     if not lacking:
         return
     in_vain = {id(row) for row, _ in lacking}
     answered = [row for row in rows if row.answered and not row.error]
     others = [row.prediction for row in answered if id(row) not in in_vain]
-    # A bare value that was scored is its own answer.
-    if any(type(prediction) in BARE_VALUES for prediction in others):
-        return
     for field in {field for _, field in lacking}:
-        if field == UNNAMED_FIELD:
-            is_there = bool(others)
-        else:
-            is_there = any(has_field(row.prediction, field) for row in answered)
-        for row, missing in lacking:
-            if missing == field and not is_there:
+        # A bare value that was scored is its own answer.
+        is_there = any(type(other) in BARE_VALUES or field == UNNAMED_FIELD for other in others)
+        is_there = is_there or any(has_field(row.prediction, field) for row in answered)
+        names_the_gold = any(find_field(row.example, field) is not None for row in rows)
+        for row in (row for row, missing in lacking if missing == field):
+            if field == UNNAMED_FIELD and not is_there:
+                row.unscored[name] = getattr(row.scores.pop(name), "feedback", "")
+            elif not is_there:
                 del row.scores[name]
                 row.unscored[name] = no_field(row.prediction, field, "prediction")
+            elif names_the_gold and find_field(row.example, field) is None:
+                del row.scores[name]
+                row.unscored[name] = f"The example has no gold answer in {field!r}."
 
 
 def _spread_several(name: str, rows: Sequence[Row], taken: Sequence[str]) -> list[str]:
@@ -82,16 +87,7 @@ def _spread_in_row(row: Row, score: float, names: dict[str, str]) -> None:
 
 
 def _make_forfeits_the_worst(name: str, rows: Sequence[Row]) -> None:
-    """Giving no answer must never beat giving one, whatever the metric's scale and direction."""
-    forfeits = [(row, score) for row, score in _detailed(name, rows) if score.is_forfeit]
-    if not forfeits:
-        return
-    scores = [row.scores[name] for row in rows if name in row.scores]
-    lower_is_better = any(map(is_lower_better, scores))
-    worst = max(1.0, *scores) if lower_is_better else min(0.0, *scores)
-    for row, score in forfeits:
-        # As a pass or a fail, it must be a fail.
-        threshold = min(score.threshold, worst / 2) if lower_is_better else score.threshold
-        row.scores[name] = changed(
-            score, worst, lower_is_better=lower_is_better, threshold=threshold
-        )
+    if forfeits := [(row, score) for row, score in _detailed(name, rows) if score.is_forfeit]:
+        scale = Scale.of([row.scores[name] for row in rows if name in row.scores])
+        for row, score in forfeits:
+            row.scores[name] = scale.with_forfeit(score)
