@@ -48,8 +48,8 @@ def examples(task: Task) -> tuple[dict[str, confidence.Floats], list[bool]]:
     lexicon, profile = task.index._lexicon, load_profile("hearing")
     words = words_of(task.text, spellings_of(lexicon))
     stretches = candidates.stretches_from(words, range(len(words.starts)))
-    silences = candidates.silences(words, stretches, profile)
-    cutoffs = confidence.greatest_distances(np.zeros(len(silences)), silences, 0)
+    deletion_costs = candidates.deletion_costs_in(words, stretches, profile)
+    cutoffs = confidence.greatest_distances(np.zeros(len(deletion_costs)), deletion_costs, 0)
     matched, entries, distances = candidates.nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, None
     )

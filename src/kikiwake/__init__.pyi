@@ -27,6 +27,15 @@ from ._sound.pairs import Pair as Pair
 from ._sound.parody.locks import Lock as Lock
 from ._sound.parody.song import Song as Song
 from ._sound.phonetics.alignment import distance as distance
+from ._tasks.benchmark.datasets import DEFAULT_LLM_WORDLIST_SIZE as DEFAULT_LLM_WORDLIST_SIZE
+from ._tasks.benchmark.datasets import PhoneticSearchDataset as PhoneticSearchDataset
+from ._tasks.benchmark.datasets import PhoneticSearchQuery as PhoneticSearchQuery
+from ._tasks.benchmark.datasets import (
+    PhoneticSearchQueryWithWordlist as PhoneticSearchQueryWithWordlist,
+)
+from ._tasks.benchmark.datasets import (
+    PhoneticSearchWordlistDataset as PhoneticSearchWordlistDataset,
+)
 from ._tasks.benchmark.evaluate import evaluate_ranking_function as evaluate_ranking_function
 from ._tasks.benchmark.hard_negatives import add_hard_negatives as add_hard_negatives
 from ._tasks.benchmark.loaders import DEFAULT_DATASET_PATH as DEFAULT_DATASET_PATH
@@ -39,12 +48,6 @@ from ._tasks.benchmark.loaders import load_default_dataset as load_default_datas
 from ._tasks.benchmark.loaders import load_default_dataset_for_llm as load_default_dataset_for_llm
 from ._tasks.benchmark.loaders import load_phonetic_search_dataset as load_phonetic_search_dataset
 from ._tasks.benchmark.loaders import load_small_dataset as load_small_dataset
-from ._tasks.datasets import DEFAULT_LLM_WORDLIST_SIZE as DEFAULT_LLM_WORDLIST_SIZE
-from ._tasks.datasets import PhoneticSearchDataset as PhoneticSearchDataset
-from ._tasks.datasets import PhoneticSearchQuery as PhoneticSearchQuery
-from ._tasks.datasets import PhoneticSearchQueryWithWordlist as PhoneticSearchQueryWithWordlist
-from ._tasks.datasets import PhoneticSearchWordlistDataset as PhoneticSearchWordlistDataset
-from ._tasks.optimization import optimize as optimize
 from ._tasks.rankers.edit_distance import rank_by_mora_editdistance as rank_by_mora_editdistance
 from ._tasks.rankers.edit_distance import (
     rank_by_phoneme_editdistance as rank_by_phoneme_editdistance,
@@ -55,6 +58,7 @@ from ._tasks.rankers.edit_distance import (
 from ._tasks.rankers.kanasim import rank_by_kanasim as rank_by_kanasim
 from ._tasks.rankers.llm.functions import rank_by_llm as rank_by_llm
 from ._tasks.rankers.llm.functions import rank_by_reasoning_llm as rank_by_reasoning_llm
+from ._tasks.rankers.output import RankingFunctionOutput as RankingFunctionOutput
 from ._tasks.rankers.sound import rank_by_sound as rank_by_sound
-from ._tasks.ranking_results import RankingFunctionOutput as RankingFunctionOutput
-from ._tasks.tuning import tune as tune
+from ._tasks.tuning.profiles import tune as tune
+from ._tasks.tuning.prompts import optimize as optimize

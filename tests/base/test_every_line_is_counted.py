@@ -10,7 +10,8 @@ import openpyxl
 import pytest
 
 import kikiwake as kw
-from kikiwake._sound.lists.word_file import FileOptions, parse_word_list
+from kikiwake._base.tables.options import WordFileOptions
+from kikiwake._sound.lists.word_file import parse_word_list
 
 HEADERS = [["question"], ["en", "ja"], ["question", "answer"], ["id", "甲", "乙", "text"]]
 CELLS = [
@@ -104,7 +105,7 @@ def test_each_line_of_a_word_list_is_an_entry_or_is_counted(form):
         lines = [*filter(None, [header]), *(write(*entry) for entry in entries)]
         for extra in chance.choices([comment, "", " "], k=chance.randint(0, 4)):
             lines.insert(chance.randint(0, len(lines)), extra)
-        listed, summary = parse_word_list("\n".join(lines).encode(), "words", FileOptions())
+        listed, summary = parse_word_list("\n".join(lines).encode(), "words", WordFileOptions())
         assert listed.words == [word for word, _ in entries], seed
         comments = [f"line {n}" for n, line in enumerate(lines, start=1) if line == comment]
         assert [place for places in summary["skipped"].values() for place in places] == comments

@@ -4,8 +4,9 @@ import random
 import pytest
 
 import kikiwake as kw
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._sound.phonetics.profile import load_profile
-from kikiwake._tasks.pair_file import read_pairs
+from kikiwake._tasks.tuning.pair_file import read_pairs
 
 # The right answers drop a ン, where the parody profile would rather change a consonant.
 STEMS = sorted({"".join(random.Random(n).choices("カサタナマラキシコソ", k=4)) for n in range(60)})
@@ -64,14 +65,14 @@ def test_the_list_may_be_a_built_in_one(cli, tmp_path):
 )
 def test_tables_of_pairs_as_people_keep_them(tmp_path, text):
     (tmp_path / "pairs").write_text(text, encoding="utf-8")
-    pairs = read_pairs(tmp_path / "pairs", kw.Index(["橋本", "足元"]))
+    pairs = read_pairs(tmp_path / "pairs", kw.Index(["橋本", "足元"]), (None, None), TableOptions())
     assert pairs.answers == {"アシオト": ["橋本", "足元"], "カシオ": ["足元"]}
 
 
 def test_a_bad_pair_and_an_unlisted_answer_are_reported(tmp_path):
     (tmp_path / "pairs.csv").write_text("query,answer\nアシオト,橋本\nカシオ,\n", encoding="utf-8")
     with pytest.warns(kw.KikiwakeWarning) as caught:
-        pairs = read_pairs(tmp_path / "pairs.csv", kw.Index(["足元"]))
+        pairs = read_pairs(tmp_path / "pairs.csv", kw.Index(["足元"]), (None, None), TableOptions())
     assert "1 of 2 pairs" in str(caught[0].message)
     assert "Added 1 answers" in str(caught[1].message)
     assert (pairs.words, pairs.readings) == (["足元", "橋本"], ["アシモト", "ハシモト"])

@@ -6,7 +6,7 @@ from plain_distance import plain_distance
 import kikiwake as kw
 from kikiwake._sound.parody import series
 from kikiwake._sound.parody.lyrics import SungLine
-from kikiwake._sound.phonetics.alignment import to_silence
+from kikiwake._sound.phonetics.alignment import deletion_cost
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.sounds import split_morae
 
@@ -52,7 +52,7 @@ def every_series(text, entries, rarity_costs, options):
             cost += options["cut_cost"] * 1000
         for end in range(start + 1, len(line.morae) + 1):
             stretch = "".join(line.morae[start:end])
-            silence = to_silence(stretch, profile) * 1000
+            silence = deletion_cost(stretch, profile) * 1000
             loosest = int(silence * (1 - options["min_similarity"]) + 1e-6)
             go_on(end, words, cost + word_cost + max(rarity_costs) + loosest)
             for (word, reading), rarity_cost in zip(entries, rarity_costs, strict=True):

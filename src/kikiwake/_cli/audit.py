@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options, report
@@ -104,7 +105,7 @@ def audit(
     with options.user_output_to_stderr(), llm.spending(max_cost, no_cache):
         metrics = find_metrics(metric_names, gold, pred, judge)
         examples, stored = read_audit_data(
-            data, metrics, inputs or [], encoding, sheet, header_line
+            data, metrics, inputs or [], TableOptions(encoding, sheet, header_line)
         )
         reports = [
             audit_metric(

@@ -9,9 +9,9 @@ from rich.table import Table
 from kikiwake._base.terminal import new_table, plain
 from kikiwake._cli.llm_options import dollars, usage_summary
 from kikiwake._measure.runs.run import compare
+from kikiwake._tasks.benchmark.datasets import SUBSET_ORDER
 from kikiwake._tasks.benchmark.evaluate import recall_by_subset
 from kikiwake._tasks.benchmark.leaderboard import Leaderboard, RankerResult
-from kikiwake._tasks.datasets import SUBSET_ORDER
 
 Json = dict[str, Any]
 

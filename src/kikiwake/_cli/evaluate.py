@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json, tell
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
@@ -142,7 +143,9 @@ def evaluate(
             metric_names, gold, pred if program or is_run_file(data) else None, judge
         )
         function = import_program(program) if program else None
-        task = FileTask.read(data, metrics, function, inputs, pred, encoding, sheet, header_line)
+        task = FileTask.read(
+            data, metrics, function, inputs, pred, TableOptions(encoding, sheet, header_line)
+        )
     if by:
         task.require_field(by)
     name, first = next(iter(metrics.items()))

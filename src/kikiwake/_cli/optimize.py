@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
@@ -113,9 +114,9 @@ def optimize(
     from kikiwake._base.user_code import import_program
     from kikiwake._cli.metric_names import find_metrics
     from kikiwake._measure.runs.file_task import FileTask
-    from kikiwake._tasks import optimization
     from kikiwake._tasks.rankers.llm.functions import rank_by_llm
-    from kikiwake._tasks.reranker_optimization import GOLD, PRED
+    from kikiwake._tasks.tuning import prompts
+    from kikiwake._tasks.tuning.reranker_prompt import GOLD, PRED
 
     asking = llm.given(prompt=prompt, shortlist=shortlist, input_transform=input_transform)
     judge = llm.judge_settings(
@@ -138,9 +139,11 @@ def optimize(
         else:
             metrics = find_metrics([metric_name], gold, pred, judge)
             module = import_program(program)
-            task = FileTask.read(data, metrics, module, inputs, None, encoding, sheet, header_line)
+            task = FileTask.read(
+                data, metrics, module, inputs, None, TableOptions(encoding, sheet, header_line)
+            )
             devset = task.examples
-        result = optimization.optimize(
+        result = prompts.optimize(
             module,
             devset,
             *metrics.values(),

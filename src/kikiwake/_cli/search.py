@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from kikiwake._base.errors import InputError, UnreadableError, first_few
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import tell
 from kikiwake._cli import options, output
 from kikiwake._cli.word_list import open_index
@@ -89,8 +90,8 @@ def search(
     options.protect([words, query_file], out)
     form = output.choose_form(out, json=as_json, csv=as_csv)
     # Mistakes are reported before the slower work of opening a list.
-    how = (None, None) if words else (encoding, header_line)
-    results = _read_queries(queries or [], query_file, query_column, *how)
+    how = TableOptions() if words else TableOptions(encoding, sheet, header_line)
+    results = _read_queries(queries or [], query_file, query_column, how)
     costs = load_profile(profile)
 
     from kikiwake._sound.lists.filters import parse_where
@@ -131,8 +132,7 @@ def _read_queries(
     typed: list[str],
     file: Path | None,
     column: str | None,
-    encoding: str | None,
-    header_line: int | None,
+    how: TableOptions,
 ) -> list["Result"]:
     """A bad query among the arguments is an error. In a file it does not stop the others."""
     from kikiwake._base.files import STANDARD_INPUT
@@ -148,7 +148,7 @@ def _read_queries(
     for source in sources:
         from kikiwake._sound.lists.query_file import read_queries
 
-        for text, reading, place in read_queries(source, column, encoding, header_line):
+        for text, reading, place in read_queries(source, column, how):
             try:
                 results.append(Result(text, read(reading or text), []))
             except UnreadableError as error:

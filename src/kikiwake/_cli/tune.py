@@ -46,7 +46,7 @@ def tune(
     \b
     Example: kikiwake tune pairs.csv --words words.csv --out mine.json
     """
-    from kikiwake._tasks import tuning
+    from kikiwake._tasks.tuning import profiles
 
     options.protect([dataset, words], out)
     index = None
@@ -58,7 +58,7 @@ def tune(
             reading_column=reading_column,
             frequency_column=frequency_column,
         )
-    result = tuning.tune(
+    result = profiles.tune(
         dataset,
         index,
         profile=profile,

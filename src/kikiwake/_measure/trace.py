@@ -33,7 +33,7 @@ def capture() -> Iterator[list[TraceStep]]:
 
 def _reading(method: Callable[..., Any]) -> Any:
     def read(trace: "WatchedTrace", *arguments: Any) -> Any:
-        trace.clear_suspicion()
+        trace.mark_as_read()
         return method(trace, *arguments)
 
     return read
@@ -42,24 +42,24 @@ def _reading(method: Callable[..., Any]) -> Any:
 class WatchedTrace(list[Any]):
     """A list of steps. A metric that only asks whether there is one may take it for a mode.
 
-    `is_suspect` holds the name of each function that was given the trace, and is true until that
+    `is_unread` holds the name of each function that was given the trace, and is true until that
     function reads a step.
     """
 
     def __init__(
-        self, steps: Iterable[Any], is_suspect: dict[str, bool], holders: tuple[str, ...] = ()
+        self, steps: Iterable[Any], is_unread: dict[str, bool], holders: tuple[str, ...] = ()
     ) -> None:
         super().__init__(steps)
-        self._is_suspect, self._holders = is_suspect, holders
+        self._is_unread, self._holders = is_unread, holders
 
     def handed_to(self, function_name: str) -> "WatchedTrace":
         """The trace for this function. What it reads also counts for those that called it."""
-        self._is_suspect.setdefault(function_name, True)
+        self._is_unread.setdefault(function_name, True)
         holders = (*self._holders, function_name)
-        return WatchedTrace(list.__iter__(self), self._is_suspect, holders)
+        return WatchedTrace(list.__iter__(self), self._is_unread, holders)
 
-    def clear_suspicion(self) -> None:
-        self._is_suspect.update(dict.fromkeys(self._holders, False))
+    def mark_as_read(self) -> None:
+        self._is_unread.update(dict.fromkeys(self._holders, False))
 
     def __bool__(self) -> bool:
         return list.__len__(self) > 0

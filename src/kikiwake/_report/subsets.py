@@ -7,7 +7,7 @@ from kikiwake._base.tables.writing import cell_text
 from kikiwake._measure.examples import find_field
 from kikiwake._measure.runs.samples import Sample
 from kikiwake._report.boards import Board
-from kikiwake._tasks.datasets import SUBSET_ORDER
+from kikiwake._tasks.benchmark.datasets import SUBSET_ORDER
 
 MOST_SUBSETS = 50
 _NO_VALUE = ""

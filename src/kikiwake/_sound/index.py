@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 from kikiwake._base.errors import InputError, first_few, quote, require_positive, warn
 from kikiwake._base.files import StrPath
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._sound.find.finder import DEFAULT_CONFIDENCE, find_terms
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.lexicon import Lexicon, column_named, each_text
@@ -79,10 +80,10 @@ class Index:
         if is_index_file(path):
             return cls.__new__(cls)._hold(load_contents(path), frequency_column)
         # A built-in list or a saved index starts sooner without the table reader.
-        from kikiwake._sound.lists.word_file import FileOptions, read_word_file
+        from kikiwake._sound.lists.word_file import read_word_file
 
-        options = FileOptions(
-            str(word_column or ""), str(reading_column or ""), encoding, sheet, header_line
+        options = WordFileOptions(
+            encoding, sheet, header_line, str(word_column or ""), str(reading_column or "")
         )
         return cls.__new__(cls)._hold(_contents_of(read_word_file(path, options)), frequency_column)
 

@@ -12,7 +12,7 @@ from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.entries import Entry
 from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.matching.matcher import Numbers
-from kikiwake._sound.matching.similarity import cutoffs_for, silences_of, similarities
+from kikiwake._sound.matching.similarity import cutoffs_for, deletion_costs_of, similarities
 from kikiwake._sound.matching.threads import CORES
 from kikiwake._sound.phonetics.profile import ProfileLike, load_profile
 
@@ -86,13 +86,13 @@ def _search_each_entry(
 
     def search_batch(numbers: Numbers) -> tuple[Numbers, Similarities, int]:
         queries = lexicon.matcher.readings.take(numbers)
-        silences = silences_of(queries, costs.costs)
-        cutoffs = cutoffs_for(min_similarity, silences)
+        deletion_costs = deletion_costs_of(queries, costs.costs)
+        cutoffs = cutoffs_for(min_similarity, deletion_costs)
         matches = lexicon.matcher.search(queries, costs, size, cutoffs=cutoffs, allowed=allowed)
         matches = matches.take(numbers[matches.queries] != matches.entries)
         one, other = numbers[matches.queries], matches.entries
         codes = np.minimum(one, other) * size + np.maximum(one, other)
-        scores = similarities(matches.distances, silences[matches.queries])
+        scores = similarities(matches.distances, deletion_costs[matches.queries])
         # Counted only from its earlier entry, no pair is counted twice.
         return codes, scores, int(np.count_nonzero(one < other))
 

@@ -16,7 +16,12 @@ from kikiwake._sound.lists.entries import Hit
 from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.matching.encoding import encode
 from kikiwake._sound.matching.matcher import MATCH_MODES, NO_CUTOFF, Match, Numbers
-from kikiwake._sound.matching.similarity import ROUNDING, cutoffs_for, silences_of, similarities
+from kikiwake._sound.matching.similarity import (
+    ROUNDING,
+    cutoffs_for,
+    deletion_costs_of,
+    similarities,
+)
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, ProfileLike, load_profile
 
 
@@ -56,13 +61,13 @@ class Search:
 
     def __call__(self, readings: Sequence[str]) -> list[list[Hit]]:
         lexicon, queries = self._lexicon, encode(readings)
-        silences = silences_of(queries, self._profile.costs)
+        deletion_costs = deletion_costs_of(queries, self._profile.costs)
         matches = lexicon.matcher.search(
             queries,
             self._profile,
             self._k,
             match=self._match,
-            cutoffs=self._cutoffs(silences),
+            cutoffs=self._cutoffs(deletion_costs),
             prior=self._prior,
             allowed=self._allowed,
             groups=self._groups,
@@ -74,7 +79,7 @@ class Search:
             entries,
             distances,
             lexicon.matcher.align(queries, matches, self._profile, self._match),
-            similarities(matches.distances, silences[matches.queries]).tolist(),
+            similarities(matches.distances, deletion_costs[matches.queries]).tolist(),
             self._prior.costs[matches.entries].tolist() if self._prior else [0] * len(entries),
             strict=True,
         )
@@ -94,10 +99,10 @@ class Search:
             hits[query].append(hit)
         return hits
 
-    def _cutoffs(self, silences: Numbers) -> Numbers | None:
+    def _cutoffs(self, deletion_costs: Numbers) -> Numbers | None:
         if self._max_distance is None and self._min_similarity is None:
             return None
-        cutoffs = cutoffs_for(self._min_similarity or 0, silences)
+        cutoffs = cutoffs_for(self._min_similarity or 0, deletion_costs)
         if self._max_distance is None:
             return cutoffs
         return np.minimum(

@@ -8,10 +8,11 @@ import zlib
 from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.tables.table import LINES_ABOVE_DATA
 from kikiwake._base.tables.workbook import WORKBOOK_STARTS
 from kikiwake._sound.index import index_of_word_list, lexicon_of
-from kikiwake._sound.lists.word_file import FileOptions, parse_word_list
+from kikiwake._sound.lists.word_file import parse_word_list
 from kikiwake._web.asking import FILE_BODY, Asked, documented, read_body
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.choices import filters_of
@@ -72,8 +73,8 @@ def _column_number(letters: bytes) -> int:
 
 def _take(catalog: Catalog, asked: ListAsked, data: bytes) -> Response:
     size = _unpacked_size(data)
-    options = FileOptions(
-        asked.word_column, asked.reading_column, asked.encoding, asked.sheet, asked.header_line
+    options = WordFileOptions(
+        asked.encoding, asked.sheet, asked.header_line, asked.word_column, asked.reading_column
     )
     word_list, summary = parse_word_list(data, asked.name, options, _check_size)
     _check_size(len(word_list.words), 1, spare_rows=0)

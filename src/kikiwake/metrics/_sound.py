@@ -39,7 +39,7 @@ class _SoundsLike(Metric):
         scores = []
         for gold in golds:
             steps = alignment.align(gold, answer, profile)
-            cost, scale = sum(step.cost for step in steps), alignment.to_silence(gold, profile)
+            cost, scale = sum(step.cost for step in steps), alignment.deletion_cost(gold, profile)
             likeness = 1 - cost / max(cost, scale) if cost else 1
             scores.append(Score(likeness, f"{gold} against {answer}: {alignment.spell(steps)}"))
         return max(scores)

@@ -1,14 +1,15 @@
 import pytest
 
 import kikiwake as kw
-from kikiwake._sound.lists.word_file import FileOptions, parse_word_list
+from kikiwake._base.tables.options import WordFileOptions
+from kikiwake._sound.lists.word_file import parse_word_list
 
 MECAB = "{},1293,1293,8000,名詞,固有名詞,地域,一般,*,*,{},{},{}\n"
 
 
 def parse(text, saved_as="utf-8", **options):
     data = text.encode(saved_as)
-    (words, readings, columns), summary = parse_word_list(data, "list", FileOptions(**options))
+    (words, readings, columns), summary = parse_word_list(data, "list", WordFileOptions(**options))
     fields = {name: list(map(it.cell, range(len(words)))) for name, it in columns.items()}
     return list(map(" ".join, zip(words, readings, strict=True))), fields, summary
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from plain_distance import ANY_PROFILE, FEW, SHORT_READING, plain_distance, plain_partial_distance
 
+from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.encoding import encode
-from kikiwake._sound.matching.floors import NEVER
 from kikiwake._sound.matching.matcher import MATCH_MODES, Matcher, Prior
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.sounds import split_morae, to_sounds

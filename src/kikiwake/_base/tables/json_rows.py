@@ -51,7 +51,7 @@ def _from_objects(table: Table, values: list[Any]) -> None:
     for value in values:
         cells = {column_of[key]: cell for key, cell in value.items()}
         if len(cells) < len(value):
-            table.refuse_twins(value)
+            table.refuse_duplicate_columns(value)
         table.rows.append([cells.get(name, ABSENT) for name in table.columns])
 
 

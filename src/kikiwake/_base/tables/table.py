@@ -63,11 +63,11 @@ class Table:
             error = InputError(f"{self.source} is over the limit of {MAX_COLUMNS:,} columns.")
             raise with_code(error, "too_many_columns", limit=MAX_COLUMNS)
 
-    def refuse_twins(self, columns: Iterable[str]) -> None:
+    def refuse_duplicate_columns(self, columns: Iterable[str]) -> None:
         for key, n in Counter(map(name_key, columns)).items():
             if n > 1:
                 error = InputError(f"{self.source} has {n} columns named {quote(key)}. Rename one.")
-                raise with_code(error, "twin_columns", name=key)
+                raise with_code(error, "duplicate_columns", name=key)
 
     def name_columns(self, header_line: int) -> None:
         """Take this line for the header, or none for 0. Each other row is kept or is counted."""
@@ -95,7 +95,7 @@ class Table:
         used = [n for n in range(width) if header[n] or any(row[n] for row in self.rows)]
         self.rows = [[row[n] for n in used] for row in self.rows]
         self.columns = [header[n] or str(number) for number, n in enumerate(used, start=1)]
-        self.refuse_twins(self.columns)
+        self.refuse_duplicate_columns(self.columns)
 
     def find(self, names: Iterable[str]) -> int | None:
         """The column with the first of `names` that the table has."""

@@ -26,7 +26,7 @@ def has_trace_metric(metric: MetricFunction) -> bool:
 class _MadeUpTrace(WatchedTrace):
     was_read = False
 
-    def clear_suspicion(self) -> None:
+    def mark_as_read(self) -> None:
         self.was_read = True
 
 

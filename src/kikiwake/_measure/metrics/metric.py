@@ -219,7 +219,7 @@ class _Caller:
             return Score(0, feedback, is_forfeit=True)
         score = as_score(result)
         if is_watched and (isinstance(result, Score) or score not in (0, 1)):
-            trace.clear_suspicion()  # A function that grades has not turned to pass or fail.
+            trace.mark_as_read()  # A function that grades has not turned to pass or fail.
         if not isinstance(score, Score) or score is NOT_APPLICABLE:
             return score
         # A copy, since the function may keep its Score. A user's metric is never macro-F1.

@@ -17,7 +17,7 @@ from kikiwake._measure.runs.restoring import restored_if_whole, with_example_of
 from kikiwake._measure.runs.reuse import HOW_TO_GO_ON
 from kikiwake._measure.runs.rows import Header, Row
 from kikiwake._measure.runs.run_file import RunFile
-from kikiwake._measure.runs.scoring import Outcome, Scorer, Suspects
+from kikiwake._measure.runs.scoring import Outcome, Scorer, UnreadTraces
 from kikiwake._measure.runs.settling import settle
 from kikiwake._measure.runs.trace_use import warn_of_pass_or_fail
 from kikiwake._measure.score import is_lower_better
@@ -52,7 +52,7 @@ class Collector(Generic[_Run]):
         self._halt: HaltError | None = None
         self._stopped: str | None = None
         self._failed = self._reused = 0
-        self._suspects: Suspects = {}
+        self._unread_traces: UnreadTraces = {}
 
     def collect(
         self,
@@ -115,11 +115,11 @@ class Collector(Generic[_Run]):
             )
 
     def _keep(self, outcome: Outcome) -> bool:
-        row, halt, suspects, is_reused = outcome
+        row, halt, unread_traces, is_reused = outcome
         self._reused += is_reused
-        if suspects:
-            for key, is_suspect in suspects.items():
-                self._suspects[key] = is_suspect and self._suspects.get(key, True)
+        if unread_traces:
+            for key, is_unread in unread_traces.items():
+                self._unread_traces[key] = is_unread and self._unread_traces.get(key, True)
         if row is not None:
             self._rows[row.index, row.repeat] = row
             if self._file:
@@ -160,5 +160,5 @@ class Collector(Generic[_Run]):
             scores = (row.scores.get(name, 0) for row in run.rows)
             if not all(0 <= score <= 1 or is_lower_better(score) for score in scores):
                 warn(f"{name} gave scores outside 0 to 1. They are used as they are.")
-        warn_of_pass_or_fail(key for key, is_suspect in self._suspects.items() if is_suspect)
+        warn_of_pass_or_fail(key for key, is_unread in self._unread_traces.items() if is_unread)
         return run

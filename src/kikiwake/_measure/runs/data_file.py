@@ -10,6 +10,7 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import name_key
 from kikiwake._base.files import StrPath, read_bytes
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.tables.table import ABSENT, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._measure.examples import Example, Prediction, Record, has_field
@@ -41,7 +42,7 @@ def load_examples(
     A cell that holds a JSON list becomes that list. `inputs` marks the fields to give the program.
     Set `encoding`, `sheet` or `header_line` if the wrong one is taken.
     """
-    examples = read_examples(path, inputs, [], encoding, sheet, header_line)
+    examples = read_examples(path, inputs, [], TableOptions(encoding, sheet, header_line))
     return [example.with_inputs(*inputs) for example in examples] if inputs else examples
 
 
@@ -49,15 +50,13 @@ def read_examples(
     path: StrPath,
     inputs: Sequence[str],
     gold: Sequence[str],
-    encoding: str | None,
-    sheet: str | None,
-    header_line: int | None = None,
+    options: TableOptions,
 ) -> list[Example]:
     """Each of the `gold` columns must be there, and an empty cell in one is no answer at all."""
     known = [*inputs, *gold, *_USUAL_FIELDS, *PREDICTION_COLUMNS]
-    table, text = open_table(read_bytes(path), path, encoding, sheet)
-    fill_table(table, text, known, header_line, sure=[*inputs, *gold])
-    if not table.has_header and header_line != 0:
+    table, text = open_table(read_bytes(path), path, options.encoding, options.sheet)
+    fill_table(table, text, known, options.header_line, sure=[*inputs, *gold])
+    if not table.has_header and options.header_line != 0:
         raise InputError(f"{path} must hold objects with named fields, not {quote(table.rows[0])}.")
     try:
         gold_columns = [table.columns[table.column(name)] for name in gold]

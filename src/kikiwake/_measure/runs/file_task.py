@@ -7,6 +7,7 @@ from typing import Any, Self
 from kikiwake._base.errors import InputError
 from kikiwake._base.files import StrPath
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._measure.examples import find_field, get_field
 from kikiwake._measure.llm.client import Estimate
 from kikiwake._measure.metrics.judge import judges_in
@@ -29,9 +30,7 @@ def read_data(
     path: StrPath,
     metrics: Mapping[str, MetricFunction],
     inputs: Sequence[str],
-    encoding: str | None,
-    sheet: str | None,
-    header_line: int | None = None,
+    options: TableOptions,
 ) -> tuple[list[Any], Run | None]:
     """The examples of a table or of a run file, and the run if it is one."""
     if is_run_file(path):
@@ -39,7 +38,7 @@ def read_data(
         examples = {row.index: restored_where_possible(row).example for row in saved.rows}
         return list(examples.values()), saved
     gold = data_file.fields_read(metrics.values(), "gold")
-    return data_file.read_examples(path, inputs, gold, encoding, sheet, header_line), None
+    return data_file.read_examples(path, inputs, gold, options), None
 
 
 @dataclass(frozen=True)
@@ -58,12 +57,10 @@ class FileTask:
         program: Callable[..., Any] | None,
         inputs: Sequence[str] | None,
         prediction_column: str | None,
-        encoding: str | None,
-        sheet: str | None,
-        header_line: int | None = None,
+        options: TableOptions,
     ) -> Self:
         names = inputs or (parameter_names(program) if program else [])
-        examples, saved = read_data(path, metrics, names, encoding, sheet, header_line)
+        examples, saved = read_data(path, metrics, names, options)
         stored: tuple[Header, Sequence[Row]] | None
         if program:
             if saved and any(is_masked(note_on(row, "example")) for row in saved.rows):

@@ -39,7 +39,7 @@ from kikiwake._measure.usage import Meter
 
 Metrics = MetricFunction | Sequence[MetricFunction] | Mapping[str, MetricFunction]
 # By the name of a metric and of a function in it: whether it seems to take the trace for a mode.
-Suspects = dict[tuple[str, str], bool]
+UnreadTraces = dict[tuple[str, str], bool]
 
 
 def name_metrics(metric: Metrics) -> dict[str, MetricFunction]:
@@ -57,7 +57,7 @@ def name_metrics(metric: Metrics) -> dict[str, MetricFunction]:
 class Outcome(NamedTuple):
     row: Row | None  # None where the run halted before the program answered.
     halt: HaltError | None = None
-    suspects: Suspects | None = None
+    unread_traces: UnreadTraces | None = None
     is_reused: bool = False
 
 
@@ -95,11 +95,11 @@ class Scorer:
         """Fill in the row's scores. `is_strict` is for a saved row, as in `Rebuilder`."""
         seen = restore(row, Rebuilder(is_strict)) if row._types else row
         halt, row.unscored = None, {}
-        suspects: Suspects = {}
+        unread_traces: UnreadTraces = {}
         with Meter() as meter, Attempt():
             for name in self.metrics:
                 try:
-                    score = self._apply(name, seen, suspects)
+                    score = self._apply(name, seen, unread_traces)
                 except NotSaved as error:
                     row.unscored[name] = str(error)
                 except (Exception, SystemExit) as error:
@@ -108,7 +108,7 @@ class Scorer:
                 else:
                     _record(row, name, score)
         row.metric_usage = meter.usage
-        return Outcome(row, halt, suspects)
+        return Outcome(row, halt, unread_traces)
 
     def describe(self, error: BaseException, row: Row) -> str:
         values = [row.example, row.prediction, [step[1] for step in row.trace or []]]
@@ -117,7 +117,7 @@ class Scorer:
             notice(mask_in_error(f"Row {row.index}: {text}", error, values))
         return describe(error, beside=values)
 
-    def _apply(self, name: str, row: Row, suspects: Suspects) -> float:
+    def _apply(self, name: str, row: Row, unread_traces: UnreadTraces) -> float:
         metric = self.metrics[name]
         if row.error is not None:
             return self._forfeit(metric, row.example)
@@ -125,10 +125,10 @@ class Scorer:
             return score_with(metric, row.example, row.prediction, None)
         if not self.watched.get(name):
             return score_with(metric, row.example, row.prediction, row.trace)
-        is_suspect: dict[str, bool] = {}
-        score = score_with(metric, row.example, row.prediction, WatchedTrace(row.trace, is_suspect))
-        for function in self.watched[name].intersection(is_suspect):
-            suspects[name, function] = is_suspect[function]
+        is_unread: dict[str, bool] = {}
+        score = score_with(metric, row.example, row.prediction, WatchedTrace(row.trace, is_unread))
+        for function in self.watched[name].intersection(is_unread):
+            unread_traces[name, function] = is_unread[function]
         return score
 
     def _forfeit(self, metric: Callable[..., float], example: Any) -> Score:

@@ -82,9 +82,9 @@ def _uses_trace(function: Any) -> bool:
     return False
 
 
-def warn_of_pass_or_fail(suspects: Iterable[tuple[str, str]]) -> None:
-    """Each suspect is the name of a metric, and that of the function in it that read no step."""
-    for metric, function in suspects:
+def warn_of_pass_or_fail(unread_traces: Iterable[tuple[str, str]]) -> None:
+    """Each item is the name of a metric, and that of the function in it that read no step."""
+    for metric, function in unread_traces:
         who = metric if function in (metric, "<lambda>") else f"{function}, in {metric},"
         warn(
             f"{who} was given the trace, read none of its steps, and scored only 0 or 1. If it "

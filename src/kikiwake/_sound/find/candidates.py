@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.find.words import Words
-from kikiwake._sound.matching.floors import NEVER
+from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.matcher import Matcher, Numbers
-from kikiwake._sound.matching.similarity import silences_of
+from kikiwake._sound.matching.similarity import deletion_costs_of
 from kikiwake._sound.phonetics.profile import Profile
 
 MOST_WORDS, MOST_MORAE = 12, 40
@@ -37,9 +37,9 @@ def stretches_from(words: Words, first_words: range) -> Stretches:
     return Stretches(firsts, lasts, morae).take(is_one_run & fits)
 
 
-def silences(words: Words, stretches: Stretches, profile: Profile) -> Numbers:
+def deletion_costs_in(words: Words, stretches: Stretches, profile: Profile) -> Numbers:
     starts = words.readings.starts[stretches.firsts]
-    return silences_of(words.readings.cut(starts, starts + stretches.morae), profile.costs)
+    return deletion_costs_of(words.readings.cut(starts, starts + stretches.morae), profile.costs)
 
 
 def nearest_terms(

@@ -68,11 +68,13 @@ def confidences(log_odds: Floats, distances: Numbers) -> Floats:
     return np.asarray(1 / (1 + np.exp(-at_distance)))
 
 
-def greatest_distances(log_odds: Floats, silences: Numbers, min_confidence: float) -> Numbers:
+def greatest_distances(log_odds: Floats, deletion_costs: Numbers, min_confidence: float) -> Numbers:
     """For each stretch, a distance past which no term has that confidence; -1 if none has."""
     with np.errstate(divide="ignore"):
         needed = np.log(min_confidence) - np.log1p(-min_confidence)
     root = (needed - log_odds) / _WEIGHTS["root_distance"]
     greatest = np.ceil(np.minimum(root**2, MAX_DISTANCE) * UNITS_PER_COST).astype(np.int64)
     # The margin keeps a match whose confidence is exactly the threshold from a rounding error.
-    return np.where(root < -1e-6, -1, np.minimum(greatest, cutoffs_for(MIN_SIMILARITY, silences)))
+    return np.where(
+        root < -1e-6, -1, np.minimum(greatest, cutoffs_for(MIN_SIMILARITY, deletion_costs))
+    )

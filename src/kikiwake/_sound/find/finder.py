@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, quote, require_share
-from kikiwake._sound.find.candidates import nearest_terms, silences, stretches_from
+from kikiwake._sound.find.candidates import deletion_costs_in, nearest_terms, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.find.transcript import Transcript
@@ -87,15 +87,15 @@ def _candidates(
     stretches = stretches_from(words, first_words)
     terms = len(lexicon) if allowed is None else int(np.count_nonzero(allowed))
     log_odds = log_odds_of(clues_of(words, stretches, terms))
-    silence = silences(words, stretches, profile)
-    cutoffs = greatest_distances(log_odds, silence, min_confidence)
+    deletion_costs = deletion_costs_in(words, stretches, profile)
+    cutoffs = greatest_distances(log_odds, deletion_costs, min_confidence)
     matched, entries, distances = nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, allowed
     )
     found = map(
         _Candidate,
         confidences(log_odds[matched], distances).tolist(),
-        similarities(distances, silence[matched]).tolist(),
+        similarities(distances, deletion_costs[matched]).tolist(),
         words.starts[stretches.firsts[matched]].tolist(),
         words.ends[stretches.lasts[matched]].tolist(),
         entries.tolist(),

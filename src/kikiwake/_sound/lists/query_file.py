@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from kikiwake._base.files import StrPath, read_bytes
+from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.tables.table import report
 from kikiwake._sound.lists.word_columns import find_columns
-from kikiwake._sound.lists.word_file import FileOptions, read_word_table, text_of
+from kikiwake._sound.lists.word_file import read_word_table, text_of
 
 QUERY_NAMES = ("query", "queries", "クエリ", "クエリー", "検索語")
 
@@ -16,10 +17,8 @@ class Query(NamedTuple):
     place: str = ""
 
 
-def read_queries(
-    path: StrPath, column: str | None, encoding: str | None, header_line: int | None = None
-) -> list[Query]:
-    options = FileOptions(column, encoding=encoding, header_line=header_line)
+def read_queries(path: StrPath, column: str | None, how: TableOptions) -> list[Query]:
+    options = WordFileOptions(how.encoding, how.sheet, how.header_line, word_column=column)
     table = read_word_table(read_bytes(path), path, options, *QUERY_NAMES)
     named = 0 if len(table.columns) == 1 else table.find(QUERY_NAMES)
     column = column or (None if named is None else table.columns[named])

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kikiwake._base.errors import InputError, UnreadableError, first_few, quote, with_code
 from kikiwake._base.files import StrPath, read_bytes
 from kikiwake._base.progress import track_if_long
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.tables.table import ABSENT, SizeCheck, Summary, Table, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._base.tables.writing import cell_text
@@ -23,14 +24,6 @@ _BRACKETS = re.compile(r"(?<=.)[(（\[［【〔]([^(（\[［【〔]*)[)）\]］�
 _ONLY_KANA = re.compile("[ぁ-ゖァ-ヺ][ぁ-ゖァ-ヺー]*")
 _KANJI = re.compile("[一-鿿]")
 _BOTH, _MOST_READINGS = r"\2/\1\2", 100
-
-
-class FileOptions(NamedTuple):
-    word_column: str | None = None
-    reading_column: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    header_line: int | None = None
 
 
 class WordList(NamedTuple):
@@ -48,12 +41,16 @@ def text_of(cell: Any) -> str:
 def read_word_table(
     data: bytes,
     name: StrPath,
-    options: FileOptions,
+    options: WordFileOptions,
     *more_names: str,
     limits: SizeCheck | None = None,
 ) -> Table:
     table, text = open_table(data, name, options.encoding, options.sheet, limits)
-    flags = [part for flag in options[:2] for part in word_columns.parts_of(flag, table)]
+    flags = [
+        part
+        for flag in (options.word_column, options.reading_column)
+        for part in word_columns.parts_of(flag, table)
+    ]
     named = [flag for flag in flags if not flag.isdecimal()]
     known = [*word_columns.WORD_NAMES, *word_columns.READING_NAMES, *more_names, *named]
     if options.header_line is None and flags == named:  # Who counts columns sees a plain table.
@@ -69,7 +66,7 @@ def read_word_table(
     return table
 
 
-def read_word_file(path: StrPath, options: FileOptions) -> WordList:
+def read_word_file(path: StrPath, options: WordFileOptions) -> WordList:
     """Read a word list from a file, log what was taken, and warn of what looks wrong."""
     word_list, summary = parse_word_list(read_bytes(path), path, options)
     report(summary)
@@ -77,11 +74,13 @@ def read_word_file(path: StrPath, options: FileOptions) -> WordList:
 
 
 def parse_word_list(
-    data: bytes, name: StrPath, options: FileOptions, limits: SizeCheck | None = None
+    data: bytes, name: StrPath, options: WordFileOptions, limits: SizeCheck | None = None
 ) -> tuple[WordList, Summary]:
     """Read a word list from memory. Nothing is logged or warned of: the summary holds it all."""
     table = read_word_table(data, name, options, limits=limits)
-    word_at, reading_at = word_columns.find_columns(table, *options[:2])
+    word_at, reading_at = word_columns.find_columns(
+        table, options.word_column, options.reading_column
+    )
     entries, unreadable = [], []
     for number, row in enumerate(track_if_long(table.rows, "Reading words")):
         word = "".join([text_of(row[at]) for at in word_at])

@@ -6,10 +6,10 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._sound.matching.bounds import Ints
 from kikiwake._sound.matching.compiling import inner, kernel
 from kikiwake._sound.matching.edits import nearest_part
 from kikiwake._sound.matching.encoding import Readings, morae_of, sounds_of
-from kikiwake._sound.matching.floors import Ints
 from kikiwake._sound.phonetics import alignment
 from kikiwake._sound.phonetics.alignment import Step
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST

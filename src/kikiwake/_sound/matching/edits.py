@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._sound.matching.bounds import NEVER, Ints
 from kikiwake._sound.matching.compiling import hot, inner, int64
 from kikiwake._sound.matching.encoding import LONG_MARK, SOUND_AFTER, Sounds
-from kikiwake._sound.matching.floors import NEVER, Ints
 from kikiwake._sound.phonetics.sounds import FINAL, GAP
 
 

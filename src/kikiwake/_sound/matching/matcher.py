@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from kikiwake._base.locks import fork_safe
 from kikiwake._sound.matching.aligning import align_matches
+from kikiwake._sound.matching.bounds import NEVER, Ints, costs_of, weighted_costs
 from kikiwake._sound.matching.encoding import Readings
-from kikiwake._sound.matching.floors import NEVER, Ints, costs_of, weighted_costs
 from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys
 from kikiwake._sound.matching.searches import search_all
 from kikiwake._sound.matching.trie import Trie, build_trie, build_trie_of_endings, least_below

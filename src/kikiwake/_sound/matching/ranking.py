@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.compiling import hot, int64
-from kikiwake._sound.matching.floors import NEVER
 
 Keys = NDArray[np.int64]
 

@@ -1,21 +1,21 @@
-"""One step of the edit distance, for all the query's morae at once. `floors` explains the cells."""
+"""One step of the edit distance, for all the query's morae at once. `bounds` explains the cells."""
 
 from kikiwake._sound.matching import lanes
+from kikiwake._sound.matching.bounds import NEVER, Ints, Tables
 from kikiwake._sound.matching.compiling import inlined, int64
-from kikiwake._sound.matching.floors import NEVER, Ints, Tables
 from kikiwake._sound.matching.lanes import LANES
 from kikiwake._sound.phonetics.sounds import FINAL
 
 
 @inlined
-def floor_after(rows: Ints, depth: int, sound: int, fewest: int, most: int, tables: Tables) -> int:
+def bound_after(rows: Ints, depth: int, sound: int, fewest: int, most: int, tables: Tables) -> int:
     """The least cost of any word that goes on from the row at `depth` with `sound`.
 
     `fewest` and `most` are as in a node. Where nothing follows, the cost is exact.
     """
     width = tables.width
     row, swap, least, most = depth * width, sound * width, fewest * width, most * width
-    before = floors = lanes.spread(NEVER)
+    before = bounds = lanes.spread(NEVER)
     insert, at = lanes.spread(lanes.item(tables.inserts, sound)), 0
     while True:
         above = lanes.load(rows, row + at)
@@ -24,17 +24,17 @@ def floor_after(rows: Ints, depth: int, sound: int, fewest: int, most: int, tabl
         rest = lanes.maximum(
             lanes.load(tables.at_least, least + at), lanes.load(tables.at_most, most + at)
         )
-        before, floors = above, lanes.minimum(floors, lanes.add(cells, rest))
+        before, bounds = above, lanes.minimum(bounds, lanes.add(cells, rest))
         at += LANES
         if at == width:
-            return int64(lanes.smallest(floors))
+            return int64(lanes.smallest(bounds))
 
 
 @inlined
 def cost_of_ending(rows: Ints, depth: int, sound: int, tables: Tables) -> int:
     """The cost of a word that goes on from the row at `depth` with `sound`, and ends there."""
     last = sound if sound > FINAL else sound + FINAL
-    return floor_after(rows, depth, last, int64(0), int64(0), tables)
+    return bound_after(rows, depth, last, int64(0), int64(0), tables)
 
 
 @inlined

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._sound.matching.bounds import NEVER, Costs, Ints
 from kikiwake._sound.matching.compiling import inner, int64, kernel
 from kikiwake._sound.matching.encoding import Readings, Sounds, morae_of, sounds_of
-from kikiwake._sound.matching.floors import NEVER, Costs, Ints
 from kikiwake._sound.matching.ranking import (
     COST_SHIFT,
     EMPTY,

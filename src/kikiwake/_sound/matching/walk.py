@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.matching import lanes
+from kikiwake._sound.matching.bounds import NEVER, Costs, Ints, Tables, tables_for
 from kikiwake._sound.matching.compiling import hot, inlined, inner, int64
 from kikiwake._sound.matching.edits import prefix_distance
 from kikiwake._sound.matching.encoding import Sounds
-from kikiwake._sound.matching.floors import NEVER, Costs, Ints, Tables, tables_for
 from kikiwake._sound.matching.ranking import COST_SHIFT, Candidates, Keys, offer
-from kikiwake._sound.matching.rows import cost_of_ending, floor_after, write_row
+from kikiwake._sound.matching.rows import bound_after, cost_of_ending, write_row
 from kikiwake._sound.matching.trie import MOST_CHILDREN, Trie
 from kikiwake._sound.phonetics.reading import MAX_MORAE
 from kikiwake._sound.phonetics.sounds import FINAL
@@ -50,7 +50,7 @@ class _Path(NamedTuple):
 
 
 class _Stack(NamedTuple):
-    visits: NDArray[np.int64]  # A node to visit in the low half, and its floor in the high half.
+    visits: NDArray[np.int64]  # A node to visit in the low half, and its bound in the high half.
     depths: NDArray[np.int64]
 
 
@@ -85,22 +85,22 @@ def _walk(trie: Trie, task: Task, heaps: Keys, tables: Tables, path: _Path, stac
         # Few children pass, and which ones is hard to foresee, so this loop does not branch.
         bottom, first = top, int64(node.first)
         for child in range(first, first + node.count):
-            floor = _floor_of(nodes[_at(child)], depth, path, tables, open_end)
-            visits[_at(top)] = floor << 32 | child
-            top += floor <= limit
+            bound = _bound_of(nodes[_at(child)], depth, path, tables, open_end)
+            visits[_at(top)] = bound << 32 | child
+            top += bound <= limit
 
         passed, top = top, bottom
         for at in range(bottom, passed):
             visit = visits[_at(at)]
-            child, floor = visit & _LOW_HALF, visit >> 32
+            child, bound = visit & _LOW_HALF, visit >> 32
             node = nodes[_at(child)]
             if len(least_keys):
                 least_key = least_keys[_at(child)]
-                if (floor << COST_SHIFT) + least_key > worst:
+                if (bound << COST_SHIFT) + least_key > worst:
                     continue
                 visit += least_key >> COST_SHIFT << 32
             if node.sound > FINAL:
-                worst = _offer_leaf(trie, task, heaps, tables, path, node, depth, floor, limit)
+                worst = _offer_leaf(trie, task, heaps, tables, path, node, depth, bound, limit)
                 limit = min(task.cutoff, worst >> COST_SHIFT)
             else:
                 lanes.prefetch(nodes, int64(node.first))
@@ -124,7 +124,7 @@ def _walk(trie: Trie, task: Task, heaps: Keys, tables: Tables, path: _Path, stac
                     is_promising = True
                     break
                 only = nodes[_at(node.first)]
-                if _floor_of(only, depth, path, tables, open_end) > limit:
+                if _bound_of(only, depth, path, tables, open_end) > limit:
                     break
                 if only.sound > FINAL:
                     is_promising = True
@@ -133,13 +133,13 @@ def _walk(trie: Trie, task: Task, heaps: Keys, tables: Tables, path: _Path, stac
 
 
 @inlined
-def _floor_of(node: Any, depth: int, path: _Path, tables: Tables, open_end: bool) -> int:
+def _bound_of(node: Any, depth: int, path: _Path, tables: Tables, open_end: bool) -> int:
     sound, fewest, most = int64(node.sound), int64(node.fewest), int64(node.most)
-    floor = floor_after(path.rows, depth, sound, fewest, most, tables)
+    bound = bound_after(path.rows, depth, sound, fewest, most, tables)
     if open_end:
         ended = cost_of_ending(path.rows, depth, sound, tables)
-        return min(floor, min(ended, int64(path.settled[_at(depth)])))
-    return floor
+        return min(bound, min(ended, int64(path.settled[_at(depth)])))
+    return bound
 
 
 @inlined
@@ -169,17 +169,17 @@ def _offer_leaf(
     path: _Path,
     leaf: Any,
     depth: int,
-    floor: int,
+    bound: int,
     limit: int,
 ) -> int:
     """Offer a leaf's entries to the heaps, and return the worst key that a heap now holds."""
     query, costs, end_costs, _, goal, candidates = task
     first, count = int64(leaf.first), int64(leaf.count)
-    if not goal.prefixes:  # At a leaf the floor is the exact cost.
-        offer(heaps[0], trie.entries, first, count, floor << COST_SHIFT, candidates)
+    if not goal.prefixes:  # At a leaf the bound is the exact cost.
+        offer(heaps[0], trie.entries, first, count, bound << COST_SHIFT, candidates)
         return int64(heaps[0, 0])
 
-    # The row took any mora for the query's last, if that was cheaper. So it holds only a floor
+    # The row took any mora for the query's last, if that was cheaper. So it holds only a bound
     # for each prefix, and those that pass are worked out exactly.
     _descend(int64(leaf.sound), depth, path, tables, goal.open_end)
     length, worst = depth + 1, -NEVER << COST_SHIFT

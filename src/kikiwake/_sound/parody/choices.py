@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.encoding import Readings, encode
-from kikiwake._sound.matching.floors import NEVER
-from kikiwake._sound.matching.similarity import ROUNDING, silences_of_stretches
+from kikiwake._sound.matching.similarity import ROUNDING, deletion_costs_of_stretches
 from kikiwake._sound.parody.locks import Placed
 from kikiwake._sound.parody.lyrics import SungLine
 from kikiwake._sound.parody.rules import Rules, Weights
@@ -122,8 +122,10 @@ class Choices:
 
     def _loosest_distances(self) -> list[list[int]]:
         """By start and length, the distance of a word that only just fits the stretch."""
-        silences = silences_of_stretches(self._morae, LONGEST_STRETCH, self._rules.profile.costs)
-        loosest = silences * (1 - self._rules.min_similarity)
+        deletion_costs = deletion_costs_of_stretches(
+            self._morae, LONGEST_STRETCH, self._rules.profile.costs
+        )
+        loosest = deletion_costs * (1 - self._rules.min_similarity)
         if self._weights is not None:
             lengths = np.arange(1, LONGEST_STRETCH + 1)
             padded = np.pad(self._weights, (0, LONGEST_STRETCH - 1))

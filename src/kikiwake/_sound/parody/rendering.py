@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.encoding import Readings, encode
-from kikiwake._sound.matching.floors import NEVER
 from kikiwake._sound.matching.matcher import Matches
-from kikiwake._sound.matching.similarity import silences_of
+from kikiwake._sound.matching.similarity import deletion_costs_of
 from kikiwake._sound.parody.choices import Choice
 from kikiwake._sound.parody.lyrics import SungLine
 from kikiwake._sound.parody.rules import Rules, Weights
@@ -59,7 +59,7 @@ def _words(
     readings = ["".join(line.morae[choice.start : choice.end]) for choice in chosen]
     texts = [line.shown(choice.start, choice.end) for choice in chosen]
     stretches = encode(readings)
-    silences = silences_of(stretches, rules.profile.costs).tolist()
+    deletion_costs = deletion_costs_of(stretches, rules.profile.costs).tolist()
 
     def word_for(
         at: int,
@@ -72,7 +72,7 @@ def _words(
     ) -> ParodyWord:
         units = round(sum([step.cost for step in steps]) * UNITS_PER_COST)
         place = texts[at], number, chosen[at].start, chosen[at].end
-        closeness = units / UNITS_PER_COST, max(silences[at] - units, 0) / silences[at]
+        closeness = units / UNITS_PER_COST, max(deletion_costs[at] - units, 0) / deletion_costs[at]
         fields = {} if entry is None else lexicon.fields(entry)
         return ParodyWord(word, reading, *place, *closeness, steps, fields, others, locked)
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, require_within
 from kikiwake._sound.lexicon import Lexicon
-from kikiwake._sound.matching.floors import MAX_MORA_WEIGHT
+from kikiwake._sound.matching.bounds import MAX_MORA_WEIGHT
 from kikiwake._sound.matching.matcher import Prior
 from kikiwake._sound.parody.lyrics import SungLine, line_numbered
 from kikiwake._sound.phonetics.profile import Profile
@@ -25,7 +25,7 @@ class Rules(NamedTuple):
     allowed: NDArray[np.bool_]  # This changes as the song uses words up.
     word_cost: int
     cut_cost: int
-    gap_cost: int  # What a gap costs besides its share of silence.
+    gap_cost: int  # What a gap costs besides its share of the deletion cost.
     min_similarity: float
     keep_length: bool
     reuse: bool

@@ -96,7 +96,7 @@ def distance(query: str, word: str, profile: ProfileLike = "parody") -> float:
     return round(sum(step.cost for step in steps) * UNITS_PER_COST) / UNITS_PER_COST
 
 
-def to_silence(reading: str, profile: Profile) -> float:
+def deletion_cost(reading: str, profile: Profile) -> float:
     """The cost of dropping every mora."""
     return int(profile.costs[to_sounds(reading), GAP].sum()) / UNITS_PER_COST
 

@@ -8,8 +8,8 @@ from kikiwake._sound.fitting.fit import Fitter, Pair
 from kikiwake._sound.fitting.folds import SEEDS, fit_out_of_fold
 from kikiwake._sound.lists.entries import read_entries
 from kikiwake._sound.phonetics.reading import read
+from kikiwake._tasks.benchmark.datasets import PhoneticSearchDataset, PhoneticSearchWordlistDataset
 from kikiwake._tasks.benchmark.evaluate import Measured, measure, merge_seeds
-from kikiwake._tasks.datasets import PhoneticSearchDataset, PhoneticSearchWordlistDataset
 from kikiwake._tasks.rankers.sound import rank_by_sound
 
 

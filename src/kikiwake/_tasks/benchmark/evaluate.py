@@ -23,21 +23,21 @@ from kikiwake._measure.runs.sameness import with_clusters
 from kikiwake._measure.runs.scoring import Scorer
 from kikiwake._measure.runs.settling import settle
 from kikiwake._measure.usage import Usage
-from kikiwake._tasks.benchmark.loaders import load_default_dataset
-from kikiwake._tasks.benchmark.ranker_output import check_output
-from kikiwake._tasks.datasets import (
+from kikiwake._tasks.benchmark.datasets import (
     NO_SUBSET,
     PhoneticSearchQueryWithWordlist,
     PhoneticSearchWordlistDataset,
 )
-from kikiwake._tasks.rankers.arguments import group_by_wordlist
-from kikiwake._tasks.ranking_results import (
+from kikiwake._tasks.benchmark.loaders import load_default_dataset
+from kikiwake._tasks.benchmark.ranker_output import check_output
+from kikiwake._tasks.benchmark.results import (
     PhoneticSearchMetrics,
     PhoneticSearchParameters,
     PhoneticSearchResult,
     PhoneticSearchResults,
-    RankingFunc,
 )
+from kikiwake._tasks.rankers.arguments import group_by_wordlist
+from kikiwake._tasks.rankers.output import RankingFunc
 
 _RANKS_KEPT = 100
 

@@ -4,7 +4,7 @@ import dataclasses
 from itertools import islice
 
 from kikiwake._base.errors import require_positive
-from kikiwake._tasks.datasets import DEFAULT_LLM_WORDLIST_SIZE, PhoneticSearchDataset
+from kikiwake._tasks.benchmark.datasets import DEFAULT_LLM_WORDLIST_SIZE, PhoneticSearchDataset
 from kikiwake._tasks.rankers.edit_distance import rank_by_vowel_consonant_editdistance
 
 

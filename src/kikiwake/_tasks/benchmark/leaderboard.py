@@ -19,6 +19,13 @@ from kikiwake._measure.usage import Usage
 from kikiwake._sound.fitting.folds import FOLDS, SEEDS
 from kikiwake._sound.phonetics.profile import ProfileLike, load_profile
 from kikiwake._tasks.benchmark import loaders
+from kikiwake._tasks.benchmark.datasets import (
+    DEFAULT_LLM_WORDLIST_SIZE,
+    PhoneticSearchDataset,
+    PhoneticSearchWordlistDataset,
+    answers_of,
+    identify_pairs,
+)
 from kikiwake._tasks.benchmark.evaluate import Measured, describe_run, measure, ranking_metrics
 from kikiwake._tasks.benchmark.hard_negatives import add_hard_negatives
 from kikiwake._tasks.benchmark.rankers import (
@@ -27,13 +34,6 @@ from kikiwake._tasks.benchmark.rankers import (
     Ranker,
     find_ranker,
     find_reranker,
-)
-from kikiwake._tasks.datasets import (
-    DEFAULT_LLM_WORDLIST_SIZE,
-    PhoneticSearchDataset,
-    PhoneticSearchWordlistDataset,
-    answers_of,
-    identify_pairs,
 )
 from kikiwake._tasks.rankers.sound import rank_by_sound
 

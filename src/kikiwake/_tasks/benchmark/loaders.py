@@ -13,7 +13,7 @@ from kikiwake._base.errors import (
     warn,
 )
 from kikiwake._base.files import StrPath, read_json
-from kikiwake._tasks.datasets import (
+from kikiwake._tasks.benchmark.datasets import (
     DEFAULT_LLM_WORDLIST_SIZE,
     PhoneticSearchDataset,
     PhoneticSearchQueryWithWordlist,

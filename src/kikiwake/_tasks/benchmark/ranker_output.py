@@ -6,7 +6,7 @@ from typing import Any
 
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._tasks.rankers.arguments import group_by_wordlist
-from kikiwake._tasks.ranking_results import RankingFunctionOutput
+from kikiwake._tasks.rankers.output import RankingFunctionOutput
 
 
 def check_output(output: Any, wordlists: list[list[str]], ranker: str) -> RankingFunctionOutput:

@@ -9,8 +9,8 @@ from kikiwake._base.user_code import describe, import_callable
 from kikiwake._measure.llm.client import Client
 from kikiwake._tasks.rankers import edit_distance
 from kikiwake._tasks.rankers.kanasim import rank_by_kanasim
+from kikiwake._tasks.rankers.output import RankingFunc
 from kikiwake._tasks.rankers.sound import rank_by_sound
-from kikiwake._tasks.ranking_results import RankingFunc
 
 if TYPE_CHECKING:
     from kikiwake._tasks.rankers.llm.reranker import Reranker

@@ -181,7 +181,7 @@ export default {
     not_xlsx: () => "この形式のファイルは読めません。xlsx か CSV で保存し直してください。",
     wrong_encoding: ({ encoding }) => `文字コード「${encoding}」では読めません。欄を空にすると自動で判定します。`,
     too_many_columns: ({ limit }) => `列が上限の${number(limit)}列を超えています。使わない列を削除してください。`,
-    twin_columns: ({ name }) => `「${name}」という名前の列が複数あります。別々の名前にしてください。`,
+    duplicate_columns: ({ name }) => `「${name}」という名前の列が複数あります。別々の名前にしてください。`,
     extra_cells: ({ line, cells, width }) => `見出しは${width}列ですが、${line}行目は${cells}列あります。区切り文字を含むセルを " で囲むか、「見出しの行」を指定してください。`,
     unpaired_quote: ({ line }) => `${line}行目付近の " が対になっていません。取り除くか、" で囲んだセルの中では "" と書いてください。`,
     no_such_line: ({ line }) => `${line}行目から始まる行はありません。「見出しの行」を確かめてください。`,

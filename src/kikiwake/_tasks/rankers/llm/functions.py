@@ -10,7 +10,7 @@ from kikiwake._measure.llm.settings import Settings
 from kikiwake._tasks.rankers.llm.prompts import load_prompt
 from kikiwake._tasks.rankers.llm.questions import Asking
 from kikiwake._tasks.rankers.llm.reranker import Reranker
-from kikiwake._tasks.ranking_results import RankingFunctionOutput
+from kikiwake._tasks.rankers.output import RankingFunctionOutput
 
 
 class MoreOptions(TypedDict, total=False):

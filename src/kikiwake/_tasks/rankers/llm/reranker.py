@@ -24,7 +24,7 @@ from kikiwake._measure.llm.settings import Reply, Settings
 from kikiwake._measure.usage import Meter, Usage, total_usage
 from kikiwake._tasks.rankers.llm.merging import merge, picked_words, position_bias
 from kikiwake._tasks.rankers.llm.questions import Asking, Question
-from kikiwake._tasks.ranking_results import RankingFunctionOutput
+from kikiwake._tasks.rankers.output import RankingFunctionOutput
 
 _MOST_IN_FLIGHT = 1000
 

@@ -20,13 +20,13 @@ from kikiwake._measure.score import Score
 from kikiwake._sound.phonetics.alignment import align, spell
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.reading import read
+from kikiwake._tasks.benchmark.datasets import PhoneticSearchDataset, PhoneticSearchWordlistDataset
 from kikiwake._tasks.benchmark.evaluate import measure
 from kikiwake._tasks.benchmark.leaderboard import Benchmark
 from kikiwake._tasks.benchmark.rankers import find_reranker
-from kikiwake._tasks.datasets import PhoneticSearchDataset, PhoneticSearchWordlistDataset
 from kikiwake._tasks.rankers.llm.prompts import TRANSFORMS, Prompt
 from kikiwake._tasks.rankers.llm.reranker import Reranker
-from kikiwake._tasks.ranking_results import RankingFunctionOutput
+from kikiwake._tasks.rankers.output import RankingFunctionOutput
 
 # A worked example with all its candidates would multiply the price of every call.
 _WRONG_WORDS_IN_AN_EXAMPLE = 8

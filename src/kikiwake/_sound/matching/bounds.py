@@ -1,4 +1,4 @@
-"""What the walk looks up for one query: its swap costs, and the least that a branch must add.
+"""What the walk looks up for one query: its swap costs, and lower bounds on what a branch adds.
 
 Cell `i` of a row is the cost of editing the first `i` query morae into the node's prefix, less
 the cost of deleting those `i` morae. Deletions are then free, and the dependency along a row is
@@ -89,48 +89,48 @@ def tables_for(
             deleted += from_mora[GAP]
             for sound in range(len(from_mora)):
                 swaps[sound * width + i + 1] = from_mora[sound] - from_mora[GAP]
-    at_least = _floors_with_at_least(query, costs, ends, longest)
+    at_least = _bounds_with_at_least(query, costs, ends, longest)
     if open_end:  # The rest of the word is free, however long it is.
         for cell in range(len(at_least)):
             at_least[cell] = -NEVER
-    at_most = _floors_with_at_most(query, costs, ends, longest)
+    at_most = _bounds_with_at_most(query, costs, ends, longest)
     return Tables(width, swaps, costs.walked[GAP], ends, at_least, at_most)
 
 
 @inner
-def _floors_with_at_least(query: Sounds, costs: Costs, ends: Ints, longest: int) -> Ints:
+def _bounds_with_at_least(query: Sounds, costs: Costs, ends: Ints, longest: int) -> Ints:
     """The edit distance from the rest of the query to `r` or more wildcards, each costing the
     least that any full mora could, with any number of other morae among them."""
     length, width = len(query), len(ends)
-    floors = np.zeros((longest + 1) * width, np.int32)
+    bounds = np.zeros((longest + 1) * width, np.int32)
     for r in range(longest + 1):
         for i in range(width - 1, -1, -1):
             cell = r * width + i
-            floor = ends[i] if r == 0 else NEVER
+            bound = ends[i] if r == 0 else NEVER
             if i < length:
                 deletion = costs.walked[query[i], GAP]
-                floor = min(floor, floors[cell + 1] + costs.to_other[query[i]] - deletion)
+                bound = min(bound, bounds[cell + 1] + costs.to_other[query[i]] - deletion)
                 fewer = cell - width if r > 0 else cell
-                floor = min(floor, floors[fewer + 1] + costs.to_full[query[i]] - deletion)
+                bound = min(bound, bounds[fewer + 1] + costs.to_full[query[i]] - deletion)
             if i <= length and r > 0:
-                floor = min(floor, floors[cell - width] + costs.to_full[GAP])
-            floors[cell] = floor
-    return floors
+                bound = min(bound, bounds[cell - width] + costs.to_full[GAP])
+            bounds[cell] = bound
+    return bounds
 
 
 @inner
-def _floors_with_at_most(query: Sounds, costs: Costs, ends: Ints, longest: int) -> Ints:
+def _bounds_with_at_most(query: Sounds, costs: Costs, ends: Ints, longest: int) -> Ints:
     """The same to `r` or fewer wildcards, each costing the least that any mora could."""
     length, width = len(query), len(ends)
-    floors = np.zeros((longest + 1) * width, np.int32)
+    bounds = np.zeros((longest + 1) * width, np.int32)
     for r in range(longest + 1):
         for i in range(width - 1, -1, -1):
             cell = r * width + i
-            floor = ends[i]
+            bound = ends[i]
             if i < length:
-                floor = min(floor, floors[cell + 1])
+                bound = min(bound, bounds[cell + 1])
             if i < length and r > 0:
                 swap = costs.to_any[query[i]] - costs.walked[query[i], GAP]
-                floor = min(floor, floors[cell - width + 1] + swap)
-            floors[cell] = floor
-    return floors
+                bound = min(bound, bounds[cell - width + 1] + swap)
+            bounds[cell] = bound
+    return bounds

@@ -140,7 +140,7 @@ def optimize(
     with spending, Meter() as meter, tempfile.TemporaryDirectory() as scratch:
         target: Target
         if program is rank_by_llm:
-            from kikiwake._tasks import reranker_optimization as reranker
+            from kikiwake._tasks.tuning import reranker_prompt as reranker
 
             fields = {"gold": reranker.GOLD, "pred": reranker.PRED}
             given["batch_size"] = num_threads

@@ -8,6 +8,7 @@ from kikiwake._base.errors import InputError, UnreadableError, first_few, quote,
 from kikiwake._base.fields import name_key
 from kikiwake._base.files import StrPath, read_bytes
 from kikiwake._base.tables.delimited import count_names
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.tables.table import Table, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._sound.index import Index, words_and_readings
@@ -36,12 +37,10 @@ class PairSet(NamedTuple):
 def read_pairs(
     path: StrPath,
     words: Index | None,
-    columns: tuple[str | None, str | None] = (None, None),
-    encoding: str | None = None,
-    sheet: str | None = None,
-    header_line: int | None = None,
+    columns: tuple[str | None, str | None],
+    options: TableOptions,
 ) -> PairSet:
-    table, text = open_table(read_bytes(path), path, encoding, sheet)
+    table, text = open_table(read_bytes(path), path, options.encoding, options.sheet)
     known = [*_QUERY_NAMES, *_ANSWER_NAMES, *(n for n in columns if n and not n.isdecimal())]
     document = None
     with suppress(json.JSONDecodeError, RecursionError):  # The table reader names the fault.
@@ -58,7 +57,7 @@ def read_pairs(
     def is_header(rows: list[list[Any]]) -> bool:
         return str(rows[0]).isascii() or count_names(rows[0], set(map(name_key, known))) > 0
 
-    fill_table(table, text, known, header_line, filter(str.isascii, known), is_header)
+    fill_table(table, text, known, options.header_line, filter(str.isascii, known), is_header)
     _keep_pairs(table, *_columns(table, *columns))
     return gather_pairs(table, words)
 

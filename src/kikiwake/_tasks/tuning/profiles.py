@@ -11,6 +11,7 @@ import numpy as np
 from kikiwake._base.errors import require_positive
 from kikiwake._base.files import StrPath
 from kikiwake._base.progress import track
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._measure.runs.comparison import Comparison
 from kikiwake._measure.runs.run import Run, compare
 from kikiwake._sound.fitting.fit import Fitter, Pair, describe_fit
@@ -22,15 +23,15 @@ from kikiwake._sound.lists.entries import Entry
 from kikiwake._sound.lists.frequency import frequencies_of_words, rarities
 from kikiwake._sound.phonetics.profile import Profile, ProfileLike, load_profile, shipped_names
 from kikiwake._sound.phonetics.reading import read
-from kikiwake._tasks.benchmark.evaluate import measure, merge_seeds
-from kikiwake._tasks.benchmark.leaderboard import was_fitted_on
-from kikiwake._tasks.datasets import (
+from kikiwake._tasks.benchmark.datasets import (
     PhoneticSearchQueryWithWordlist,
     PhoneticSearchWordlistDataset,
     identify_pairs,
 )
-from kikiwake._tasks.pair_file import PairSet, read_pairs
-from kikiwake._tasks.pairs_in_memory import Pairs, collect_pairs
+from kikiwake._tasks.benchmark.evaluate import measure, merge_seeds
+from kikiwake._tasks.benchmark.leaderboard import was_fitted_on
+from kikiwake._tasks.tuning.pair_file import PairSet, read_pairs
+from kikiwake._tasks.tuning.pairs_in_memory import Pairs, collect_pairs
 
 # With more queries than this, how they fall into folds hardly moves the figure.
 _MOST_FOR_ALL_SEEDS = 500
@@ -134,7 +135,8 @@ def tune(
     elif words is not None and not isinstance(words, Index):
         words = Index(words)
     if isinstance(pairs, str | os.PathLike):
-        data = read_pairs(pairs, words, (query_column, answer_column), encoding, sheet, header_line)
+        options = TableOptions(encoding, sheet, header_line)
+        data = read_pairs(pairs, words, (query_column, answer_column), options)
         return _fit_and_measure(data, words, Path(pairs).name, profile, topn)
     return _fit_and_measure(collect_pairs(pairs, words), words, "pairs in memory", profile, topn)
 

@@ -6,8 +6,8 @@ from typing import Any
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.tables.table import Table
 from kikiwake._sound.index import Index
-from kikiwake._tasks.datasets import PhoneticSearchDataset
-from kikiwake._tasks.pair_file import PairSet, gather_pairs
+from kikiwake._tasks.benchmark.datasets import PhoneticSearchDataset
+from kikiwake._tasks.tuning.pair_file import PairSet, gather_pairs
 
 Answers = str | Iterable[str]
 Pairs = PhoneticSearchDataset | Mapping[str, Answers] | Iterable[tuple[str, Answers]]

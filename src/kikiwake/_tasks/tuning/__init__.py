@@ -1,0 +1,1 @@
+"""Fitting a profile to pairs (`tune`), and a prompt to a metric (`optimize`)."""
