@@ -11,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kikiwake._sound.matching.aligning import cheapest_edits
-from kikiwake._sound.matching.compiling import kernel
-from kikiwake._sound.matching.encoding import Readings, morae_of, sounds_of
+from kikiwake._sound.matching.aligning import align_matches
+from kikiwake._sound.matching.encoding import Readings
 from kikiwake._sound.phonetics.features import grids_for
 from kikiwake._sound.phonetics.profile import Profile
 
@@ -46,7 +45,9 @@ def align_candidates(
     queries: Readings, numbers: Numbers, words: Readings, rarities: Floats, profile: Profile
 ) -> Candidates:
     """Align each of `words` with the query whose place is in `numbers`."""
-    edits, bounds = _edits(queries, numbers, words, profile.costs)
+    pairs = np.stack([numbers, np.arange(words.size), queries.lengths[numbers]])
+    _, edits, bounds = align_matches(queries, words, pairs, profile.costs)
+    edits = edits[: bounds[-1]]
     used = np.bincount(edits, minlength=profile.costs.size) > 0
     columns = (np.cumsum(used) - 1)[edits]
     counts = sparse.csr_array((np.ones(len(edits)), columns, bounds), (len(numbers), used.sum()))
@@ -80,22 +81,3 @@ def softmax_loss(point: Floats, answers: Candidates, rivals: Candidates) -> tupl
     rival_pulls = odds * (np.bincount(answers.queries, answer_pulls) / all_odds)[rivals.queries]
     gap = answers.gradient(answer_pulls) - rivals.gradient(rival_pulls)
     return float(loss), np.append(sharpness * gap, [gap @ parameters, outlier_slope])
-
-
-@kernel
-def _edits(
-    queries: Readings, numbers: Numbers, words: Readings, costs: NDArray[np.int32]
-) -> tuple[NDArray[np.int32], Numbers]:
-    """The edits of all the alignments, as places in the cost table, and where each one starts."""
-    room = len(words.morae)
-    for number in numbers:
-        room += len(morae_of(queries, number))
-    edits, bounds = np.empty(room, np.int32), np.zeros(len(numbers) + 1, np.int64)
-    filled = 0
-    for at in range(len(numbers)):
-        query, word = sounds_of(morae_of(queries, numbers[at])), sounds_of(morae_of(words, at))
-        for query_sound, word_sound in cheapest_edits(query, word, costs):
-            edits[filled] = query_sound * costs.shape[1] + word_sound
-            filled += 1
-        bounds[at + 1] = filled
-    return edits[:filled], bounds

@@ -19,7 +19,7 @@ from kikiwake._base.files import StrPath, check_version, write_atomically
 from kikiwake._sound.lists.store import Column, Contents, PackedTexts, Texts
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.matcher import Matcher
-from kikiwake._sound.matching.trie import NODE, Trie, is_well_formed
+from kikiwake._sound.matching.trie import NODE, Trie, prepare_saved_trie
 
 # Raise this when the arrays, or the numbering of sounds, change.
 FORMAT_VERSION = 2
@@ -122,7 +122,7 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
     else:
         morae = Readings(arrays["morae"], arrays["morae.starts"].view(_PLACES))
         trie = Trie(arrays["nodes"].view(NODE), arrays["order"].view(_NUMBERS))
-    if not morae.is_well_formed() or (trie and not is_well_formed(trie)):
+    if not morae.is_well_formed() or (trie and not prepare_saved_trie(trie)):
         raise ValueError("The sounds are damaged.")
     contents = Contents(
         Matcher(morae, trie),

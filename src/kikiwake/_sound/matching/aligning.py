@@ -1,82 +1,181 @@
 """The alignments of matches, worked out in compiled code."""
 
-import functools
 import itertools
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.matching.bounds import Ints
-from kikiwake._sound.matching.compiling import inner, kernel
-from kikiwake._sound.matching.edits import nearest_part
-from kikiwake._sound.matching.encoding import Readings, morae_of, sounds_of
-from kikiwake._sound.phonetics import alignment
+from kikiwake._sound.matching.bounds import NEVER, SOUND_COUNT, Ints
+from kikiwake._sound.matching.compiling import inner, int64, kernel
+from kikiwake._sound.matching.edits import write_columns
+from kikiwake._sound.matching.encoding import (
+    BYTE,
+    LONG_MARK,
+    SOUND_AFTER,
+    Morae,
+    Readings,
+    Sounds,
+    write_sounds,
+)
+from kikiwake._sound.matching.pointers import pointers, skip
 from kikiwake._sound.phonetics.alignment import Step
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST
-from kikiwake._sound.phonetics.sounds import GAP, MORAE
+from kikiwake._sound.phonetics.reading import MAX_MORAE
+from kikiwake._sound.phonetics.sounds import FINAL, GAP, MORAE
 
-# The kernel packs a step into one number: its cost, the query's mora and the word's mora.
-_MORA_BITS = 8
-_NO_MORA = (1 << _MORA_BITS) - 1
+Numbers = NDArray[np.int64]
+
+_NO_MORA = (1 << BYTE) - 1
 _MORA_TEXTS = dict(enumerate(MORAE))
+_MOST_STEPS_KEPT = 1 << 16
+# There is room for the sounds of a query and a word, and for all their columns.
+_SCRATCH = 2 * MAX_MORAE + (MAX_MORAE + 1) ** 2
+_MOST_MATCHES_TO_GUESS_ROOM_FOR = 100
 
-cheapest_edits = inner(alignment.cheapest_edits)
+
+class Alignments(NamedTuple):
+    """The steps of match `n` are at `bounds[n]:bounds[n + 1]`."""
+
+    steps: Numbers  # Each packs a cost, the query's mora and the word's mora.
+    edits: Ints  # Each step's place in the flattened table of costs.
+    bounds: Numbers
+
+    def as_steps(self) -> list[tuple[Step, ...]]:
+        if len(_unpacked) > _MOST_STEPS_KEPT:
+            _unpacked.clear()
+        bounds = self.bounds.tolist()
+        steps = tuple(map(_unpacked.__getitem__, self.steps[: bounds[-1]].tolist()))
+        return [steps[start:end] for start, end in itertools.pairwise(bounds)]
+
+    def distances(self) -> Numbers:
+        costs = self.steps[: self.bounds[-1]] >> 2 * BYTE
+        return np.diff(np.concatenate([[0], np.cumsum(costs)])[self.bounds])
+
+
+class _Unpacked(dict[int, Step]):
+    """Few different steps ever come up, so each is made once."""
+
+    def __missing__(self, packed: int) -> Step:
+        query, word = (_MORA_TEXTS.get(packed >> shift & _NO_MORA) for shift in (BYTE, 0))
+        step = self[packed] = Step(query, word, (packed >> 2 * BYTE) / UNITS_PER_COST)
+        return step
+
+
+_unpacked = _Unpacked()
 
 
 def align_matches(
     queries: Readings,
     entries: Readings,
-    matches: NDArray[np.int64],
+    matches: Numbers,
     costs: Ints,
-    open_start: bool,
-    open_end: bool,
-) -> list[tuple[Step, ...]]:
+    open_start: bool = False,
+    open_end: bool = False,
+) -> Alignments:
     """An alignment for each column of `matches`. Morae beyond a free end are added at no cost."""
-    packed, bounds = _packed_steps(queries, entries, matches, costs, open_start, open_end)
-    steps = tuple(map(_unpack, packed.tolist()))
-    return [steps[start:end] for start, end in itertools.pairwise(bounds.tolist())]
-
-
-@functools.lru_cache(maxsize=1 << 16)
-def _unpack(step: int) -> Step:
-    query_mora, word_mora = step >> _MORA_BITS & _NO_MORA, step & _NO_MORA
-    cost = (step >> 2 * _MORA_BITS) / UNITS_PER_COST
-    return Step(_MORA_TEXTS.get(query_mora), _MORA_TEXTS.get(word_mora), cost)
+    count = matches.shape[1]
+    room = 2 * MAX_MORAE * count
+    if count > _MOST_MATCHES_TO_GUESS_ROOM_FOR:
+        lengths = entries.starts[matches[1] + 1] - entries.starts[matches[1]]
+        room = int(matches[2].sum() + lengths.sum())
+    found = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(count + 1, np.int64)
+    scratch, matches = np.empty(_SCRATCH, np.int32), np.ascontiguousarray(matches)
+    _align(*queries, *entries, matches, costs, SOUND_AFTER, open_start, open_end, scratch, *found)
+    return Alignments(*found)
 
 
 @kernel
-def _packed_steps(
-    queries: Readings,
-    entries: Readings,
-    matches: NDArray[np.int64],
-    costs: Ints,
+def _align(
+    query_morae: Morae,
+    query_starts: Numbers,
+    entry_morae: Morae,
+    entry_starts: Numbers,
+    match_table: Numbers,
+    cost_table: Ints,
+    sound_table: Morae,
     open_start: bool,
     open_end: bool,
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    count, room = matches.shape[1], 0
+    scratch: Ints,
+    all_steps: Numbers,
+    all_edits: Ints,
+    all_bounds: Numbers,
+) -> None:
+    """Of equally cheap steps, it prefers the same ones as `alignment.cheapest_edits`."""
+    matches, costs, sound_after = pointers(match_table), pointers(cost_table), pointers(sound_table)
+    steps, edits, bounds = pointers(all_steps), pointers(all_edits), pointers(all_bounds)
+    query, starts = pointers(scratch), pointers(entry_starts)
+    word, columns = skip(query, MAX_MORAE), skip(query, 2 * MAX_MORAE)
+    count, filled, bounds[0] = len(all_bounds) - 1, 0, 0
     for number in range(count):
-        room += matches[2, number] + len(morae_of(entries, matches[1, number]))
-    steps, bounds = np.empty(room, np.int64), np.zeros(count + 1, np.int64)
-    filled = 0
-    for number in range(count):
-        query = morae_of(queries, matches[0, number])[: matches[2, number]]
-        word = morae_of(entries, matches[1, number])
-        query_sounds, start, end = sounds_of(query), 0, len(word)
+        entry, length = matches[count + number], matches[2 * count + number]
+        in_query = skip(pointers(query_morae), pointers(query_starts)[matches[number]])
+        in_word, size = (
+            skip(pointers(entry_morae), starts[entry]),
+            starts[entry + 1] - starts[entry],
+        )
+        write_sounds(in_query, length, sound_after, query)
+        start, end = int64(0), size
         if open_start or open_end:
-            start, end = nearest_part(query_sounds, word, costs, open_start, open_end)
-        edits = cheapest_edits(query_sounds, sounds_of(word[start:end]), costs)
+            start, end = _nearest_part(
+                query, length, in_word, size, costs, sound_after, open_start, open_end, word
+            )
+        write_sounds(skip(in_word, start), end - start, sound_after, word)
+        write_columns(query, length, word, int64(0), end - start, costs, columns)
 
-        in_query, in_word = 0, 0
-        for at in range(-start, len(edits) + len(word) - end):
-            cost, query_mora, word_mora = 0, _NO_MORA, _NO_MORA
-            is_free = not 0 <= at < len(edits)
-            if not is_free:
-                cost = costs[edits[at]]
-            if not is_free and edits[at][0] != GAP:
-                query_mora, in_query = query[in_query], in_query + 1
-            if is_free or edits[at][1] != GAP:
-                word_mora, in_word = word[in_word], in_word + 1
-            steps[filled] = (cost << _MORA_BITS | query_mora) << _MORA_BITS | word_mora
+        # The steps are found from the last one back, and are then turned round.
+        first, i, j = filled, length, size
+        while i or j:
+            query_sound, word_sound, takes_query, takes_word = int64(GAP), int64(GAP), False, True
+            if j <= end and (i or j > start):
+                cell = skip(columns, (j - start) * (length + 1) + i)
+                takes_query, takes_word = True, False
+                if j > start:
+                    sound, before = word[j - start - 1], skip(cell, -length - 1)
+                    if i and cell[0] == before[-1] + costs[query[i - 1] * SOUND_COUNT + sound]:
+                        takes_word = True
+                    elif cell[0] == before[0] + costs[sound]:
+                        takes_query, takes_word = False, True
+                    word_sound = int64(sound) if takes_word else word_sound
+                query_sound = int64(query[i - 1]) if takes_query else query_sound
+            i, j = i - takes_query, j - takes_word
+            edit = query_sound * SOUND_COUNT + word_sound
+            step = int64(costs[edit]) if edit else int64(0)
+            step = step << BYTE | (int64(in_query[i]) if takes_query else _NO_MORA)
+            step = step << BYTE | (int64(in_word[j]) if takes_word else _NO_MORA)
+            steps[filled], edits[filled] = step, edit
             filled += 1
+        for at in range(first, (first + filled) // 2):
+            mirror = first + filled - 1 - at
+            steps[at], steps[mirror] = steps[mirror], steps[at]
+            edits[at], edits[mirror] = edits[mirror], edits[at]
         bounds[number + 1] = filled
-    return steps[:filled], bounds
+
+
+@inner
+def _nearest_part(
+    query: Sounds,
+    length: int,
+    morae: Morae,
+    size: int,
+    costs: Ints,
+    sound_after: Morae,
+    open_start: bool,
+    open_end: bool,
+    word: Sounds,
+) -> tuple[int, int]:
+    """Where the part of a word that is nearest to the query starts and ends."""
+    columns, least, part = skip(word, MAX_MORAE), int64(NEVER), (int64(0), size)
+    for start in range(size if open_start else 1):
+        if morae[start] == LONG_MARK:
+            continue
+        write_sounds(skip(morae, start), size - start, sound_after, word)
+        word[size - start - 1] -= FINAL
+        for count in range(1, size - start + 1):
+            # The column before is written again, since its sound no longer ends the part.
+            word[count - 1] += FINAL
+            cost = write_columns(query, length, word, count - 1, count, costs, columns)
+            word[count - 1] -= FINAL
+            if cost < least and (open_end or start + count == size):
+                least, part = cost, (start, start + count)
+    return part

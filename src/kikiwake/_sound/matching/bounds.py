@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.matching.compiling import inner
+from kikiwake._sound.matching.compiling import inner, int64
 from kikiwake._sound.matching.encoding import Sounds
 from kikiwake._sound.matching.lanes import LANES
+from kikiwake._sound.matching.pointers import is_given, skip
 from kikiwake._sound.matching.trie import IS_FULL
 from kikiwake._sound.phonetics.profile import Profile
 from kikiwake._sound.phonetics.sounds import FINAL, GAP
@@ -23,6 +24,8 @@ Ints = NDArray[np.int32]
 # Above any distance that MAX_MORAE and MAX_WEIGHT allow; three of them still fit in an int32.
 NEVER = 1 << 29
 MAX_MORA_WEIGHT = 5
+# The length of a row of a table of costs: the gap, each sound, and each again as a word's last.
+SOUND_COUNT = 2 * FINAL + 1
 
 
 class Costs(NamedTuple):
@@ -41,8 +44,12 @@ def costs_of(profile: Profile, any_mora_may_end: bool) -> Costs:
     if any_mora_may_end:
         either = np.minimum(walked[1 : FINAL + 1], walked[FINAL + 1 :])
         walked = np.concatenate([walked[:1], either, either])
-    to_full, to_any, to_other = walked[:, IS_FULL], walked[:, 1:], walked[:, ~IS_FULL]
-    return Costs(profile.costs, walked, to_full.min(1), to_any.min(1), to_other.min(1))
+    return costs_for_walk(profile.costs, walked)
+
+
+def costs_for_walk(exact: Ints, walked: Ints) -> Costs:
+    to_full, to_any, to_other = walked[:, IS_FULL == 1], walked[:, 1:], walked[:, IS_FULL == 0]
+    return Costs(exact, walked, to_full.min(1), to_any.min(1), to_other.min(1))
 
 
 def weighted_costs(profile: Profile, weights: NDArray[np.float64]) -> tuple[Costs, Sounds]:
@@ -53,7 +60,7 @@ def weighted_costs(profile: Profile, weights: NDArray[np.float64]) -> tuple[Cost
     """
     tenths, copies = np.unique(np.rint(weights * 10).astype(int), return_inverse=True)
     shifts = (copies + 1) * len(profile.costs)
-    return _stacked_costs(profile, tuple(tenths.tolist())), shifts.astype(np.int16)
+    return _stacked_costs(profile, tuple(tenths.tolist())), shifts.astype(np.int32)
 
 
 @functools.lru_cache(maxsize=8)
@@ -75,62 +82,71 @@ class Tables(NamedTuple):
 
 @inner
 def tables_for(
-    query: Sounds, costs: Costs, end_costs: Ints, longest: int, open_end: bool
+    query: Sounds,
+    length: int,
+    costs: Costs,
+    end_costs: Ints,
+    longest: int,
+    open_end: bool,
+    frugal_place: int,
+    cutoff: int,
+    room: Ints,
 ) -> Tables:
-    """`end_costs[i]` is the price of ending the query after `i` morae."""
-    length = len(query)
+    """`end_costs[i]`, if given, is the price of ending the query after `i` morae.
+
+    `at_least` is the edit distance from the rest of the query to `r` or more wildcards, each costing
+    the least that any full mora could, with any number of other morae among them. `at_most` is the
+    same to `r` or fewer wildcards, each costing the least that any mora could.
+    """
     width = (length // LANES + 1) * LANES
-    swaps, ends = np.zeros(costs.walked.shape[1] * width, np.int32), np.zeros(width, np.int32)
-    deleted = 0
+    ends, swaps = room, skip(room, width)
+    at_least = skip(swaps, SOUND_COUNT * width)
+    at_most = skip(at_least, (longest + 1) * width)
+    for cell in range(SOUND_COUNT * width):
+        swaps[cell] = 0
+    for cell in range(2 * (longest + 1) * width):
+        at_least[cell] = NEVER
     for i in range(width):
-        ends[i] = min(deleted + end_costs[i], NEVER) if i <= length else NEVER
+        ends[i] = NEVER
+
+    deleted = int64(0)
+    for i in range(length + 1):
+        if is_given(end_costs):
+            ends[i] = min(deleted + end_costs[i], NEVER)
+        elif i == length:
+            ends[i] = deleted
         if i < length:
-            from_mora = costs.walked[query[i]]
+            from_mora = skip(costs.walked, query[i] * SOUND_COUNT)
             deleted += from_mora[GAP]
-            for sound in range(len(from_mora)):
+            for sound in range(SOUND_COUNT):
                 swaps[sound * width + i + 1] = from_mora[sound] - from_mora[GAP]
-    at_least = _bounds_with_at_least(query, costs, ends, longest)
+
+    for r in range(longest + 1):
+        least, most = skip(at_least, r * width), skip(at_most, r * width)
+        fewer = -width if r else 0
+        for i in range(length, -1, -1):
+            lower, upper = (
+                least[i - width] + costs.to_full[GAP] if r else int64(ends[i]),
+                int64(ends[i]),
+            )
+            if i < length:
+                sound = query[i]
+                deletion = costs.walked[sound * SOUND_COUNT + GAP]
+                lower = min(lower, least[i + 1] + costs.to_other[sound] - deletion)
+                lower = min(lower, least[fewer + i + 1] + costs.to_full[sound] - deletion)
+                upper = min(upper, int64(most[i + 1]))
+                if r:
+                    upper = min(upper, most[fewer + i + 1] + costs.to_any[sound] - deletion)
+            least[i], most[i] = min(lower, NEVER), upper
+
     if open_end:  # The rest of the word is free, however long it is.
-        for cell in range(len(at_least)):
+        for cell in range((longest + 1) * width):
             at_least[cell] = -NEVER
-    at_most = _bounds_with_at_most(query, costs, ends, longest)
-    return Tables(width, swaps, costs.walked[GAP], ends, at_least, at_most)
-
-
-@inner
-def _bounds_with_at_least(query: Sounds, costs: Costs, ends: Ints, longest: int) -> Ints:
-    """The edit distance from the rest of the query to `r` or more wildcards, each costing the
-    least that any full mora could, with any number of other morae among them."""
-    length, width = len(query), len(ends)
-    bounds = np.zeros((longest + 1) * width, np.int32)
-    for r in range(longest + 1):
-        for i in range(width - 1, -1, -1):
-            cell = r * width + i
-            bound = ends[i] if r == 0 else NEVER
-            if i < length:
-                deletion = costs.walked[query[i], GAP]
-                bound = min(bound, bounds[cell + 1] + costs.to_other[query[i]] - deletion)
-                fewer = cell - width if r > 0 else cell
-                bound = min(bound, bounds[fewer + 1] + costs.to_full[query[i]] - deletion)
-            if i <= length and r > 0:
-                bound = min(bound, bounds[cell - width] + costs.to_full[GAP])
-            bounds[cell] = bound
-    return bounds
-
-
-@inner
-def _bounds_with_at_most(query: Sounds, costs: Costs, ends: Ints, longest: int) -> Ints:
-    """The same to `r` or fewer wildcards, each costing the least that any mora could."""
-    length, width = len(query), len(ends)
-    bounds = np.zeros((longest + 1) * width, np.int32)
-    for r in range(longest + 1):
-        for i in range(width - 1, -1, -1):
-            cell = r * width + i
-            bound = ends[i]
-            if i < length:
-                bound = min(bound, bounds[cell + 1])
-            if i < length and r > 0:
-                swap = costs.to_any[query[i]] - costs.walked[query[i], GAP]
-                bound = min(bound, bounds[cell - width + 1] + swap)
-            bounds[cell] = bound
-    return bounds
+    # Only half the cutoff may be spent up to the frugal place, as if the other half were still to
+    # come. Row 0 is left alone, since it gives the exact cost of a leaf.
+    still_to_come = cutoff - cutoff // 2
+    for i in range(frugal_place + 1):
+        for cell in range(width + i, (longest + 1) * width, width):
+            at_most[cell] = max(int64(at_most[cell]), still_to_come)
+        still_to_come += costs.walked[query[i] * SOUND_COUNT + GAP]
+    return Tables(width, swaps, costs.walked, ends, at_least, at_most)

@@ -20,8 +20,6 @@ from kikiwake._base.progress import notice
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 _IS_SWITCHED_OFF: bool = config.DISABLE_JIT  # type: ignore[attr-defined]
-_NOT_FOR_PYTHON: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_WITHOUT_COUNTING: dict[str, Any] = _NOT_FOR_PYTHON | {"_nrt": False}
 
 # In compiled code this is what `int` means. Numba compiles a function again for each narrower type.
 int64 = cast(Callable[[Any], int], np.int64)
@@ -78,28 +76,34 @@ class _Cache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-def kernel(function: _Function) -> _Function:
-    """Compile on first use, keep the result on disk, and run without the GIL."""
-    compiled: Any = numba.njit(nogil=True)(function)
-    if not _IS_SWITCHED_OFF:
-        with contextlib.suppress(RuntimeError):  # No folder can be written.
+def _compiled(function: _Function, **options: Any) -> _Function:
+    # Kernels create no arrays, so they need count no references. Their callers make the room.
+    compiled: Any = numba.njit(_nrt=False, no_cfunc_wrapper=True, **options)(function)
+    if not _IS_SWITCHED_OFF and "no_cpython_wrapper" not in options:
+        # If no folder can be written, or numba's cache has changed, each process compiles anew.
+        with contextlib.suppress(Exception):
             compiled._cache = _Cache(function)
     return cast(_Function, compiled)
 
 
+def kernel(function: _Function) -> _Function:
+    """Compile on first use, and keep the result on disk."""
+    return _compiled(function)
+
+
+def threaded_kernel(function: _Function) -> _Function:
+    """As `kernel`, for long work. It lets go of the GIL, which short work would wait to get back."""
+    return _compiled(function, nogil=True)
+
+
 def inner(function: _Function) -> _Function:
     """Compile a function that only kernels call. It is cached as a part of them."""
-    return cast(_Function, numba.njit(**_NOT_FOR_PYTHON)(function))
-
-
-def hot(function: _Function) -> _Function:
-    """As `inner`, for a function that creates no array and so need count no references."""
-    return cast(_Function, numba.njit(**_WITHOUT_COUNTING)(function))
+    return _compiled(function, no_cpython_wrapper=True)
 
 
 def inlined(function: _Function) -> _Function:
-    """As `hot`, for a few lines that must be compiled into their caller's loop."""
-    return cast(_Function, numba.njit(**_WITHOUT_COUNTING, forceinline=True)(function))
+    """As `inner`, for a few lines that must be compiled into their caller's loop."""
+    return _compiled(function, no_cpython_wrapper=True, forceinline=True)
 
 
 def require_compiler() -> None:

@@ -7,13 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.matching.compiling import inner, int64, kernel, require_compiler
+from kikiwake._sound.matching.pointers import pointers, skip
 from kikiwake._sound.phonetics import sounds
 from kikiwake._sound.phonetics.reading import MAX_MORAE
 from kikiwake._sound.phonetics.sounds import FINAL, GAP, MORAE
 
-Sounds = NDArray[np.int16]
+Sounds = NDArray[np.int32]
+Morae = NDArray[np.uint8]
 
-SOUND_AFTER = np.array(sounds.SOUND_AFTER, np.int16)
+# A table that a kernel names is compiled into it, which is slow, so tables are arguments.
+# This one is indexed by `previous sound << BYTE | mora`.
+BYTE = 8
+SOUND_AFTER = np.zeros((FINAL + 1, 1 << BYTE), np.uint8)
+SOUND_AFTER[:, : len(MORAE)] = sounds.SOUND_AFTER
 LONG_MARK = MORAE["ー"]
 
 _NO_MORA = 255
@@ -23,7 +29,7 @@ _LINE_END = ord("\n")
 class Readings(NamedTuple):
     """Reading `i` is `morae[starts[i]:starts[i + 1]]`, each mora by its number in `MORAE`."""
 
-    morae: NDArray[np.uint8]
+    morae: Morae
     starts: NDArray[np.int64]
 
     @property
@@ -33,6 +39,12 @@ class Readings(NamedTuple):
     @property
     def lengths(self) -> NDArray[np.int64]:
         return self.starts[1:] - self.starts[:-1]
+
+    def sounds(self) -> Sounds:
+        """What `to_sounds` gives for each reading, laid out as `morae` is."""
+        found = np.empty(len(self.morae), np.int32)
+        _write_all_sounds(self.morae, self.starts, SOUND_AFTER, found)
+        return found
 
     def take(self, numbers: NDArray[np.integer]) -> "Readings":
         return self.cut(self.starts[numbers], self.starts[numbers + 1])
@@ -53,12 +65,12 @@ class Readings(NamedTuple):
         )
 
 
-def _mora_table() -> NDArray[np.uint8]:
+def _mora_table() -> Morae:
     """A mora's number by its two letters, or by its one letter and 0.
 
     All katakana share the high byte of their code point, so the low byte names one.
     """
-    table = np.full((256, 256), _NO_MORA, np.uint8)
+    table = np.full((1 << BYTE, 1 << BYTE), _NO_MORA, np.uint8)
     for mora, number in MORAE.items():
         first, second = (ord(letter) & 0xFF for letter in mora.ljust(2, "\0"))
         table[first, second] = number
@@ -72,42 +84,47 @@ def encode(readings: Iterable[str]) -> Readings:
     """Each reading must be one that `read` returned."""
     require_compiler()
     lines = [*readings, ""]
-    utf16 = np.frombuffer("\n".join(lines).encode("utf-16-le"), np.uint16)
-    return Readings(*_split_morae(utf16, len(lines) - 1))
+    # The low bytes of the letters. The morae, which are no more, are then written over them.
+    morae = np.frombuffer(bytearray("\n".join(lines).encode("utf-16-le")[::2]), np.uint8)
+    starts = np.empty(len(lines), np.int64)
+    return Readings(morae[: _split_morae(morae, starts, _MORA_OF_LETTERS)], starts)
 
 
 @kernel
-def _split_morae(
-    letters: NDArray[np.uint16], count: int
-) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    morae, starts = np.empty(len(letters), np.uint8), np.empty(count + 1, np.int64)
+def _split_morae(buffer: Morae, all_starts: NDArray[np.int64], mora_of_letters: Morae) -> int:
+    letters, starts, table = pointers(buffer), pointers(all_starts), pointers(mora_of_letters)
     at, filled, starts[0] = 0, 0, 0
-    for number in range(count):
+    for number in range(1, len(all_starts)):
         while letters[at] != _LINE_END:
-            first, second = letters[at] & 0xFF, letters[at + 1] & 0xFF
-            if _MORA_OF_LETTERS[first, second] == _NO_MORA:
-                morae[filled] = _MORA_OF_LETTERS[first, 0]
-                at += 1
-            else:
-                morae[filled] = _MORA_OF_LETTERS[first, second]
-                at += 2
+            first = int64(letters[at]) << BYTE
+            mora = table[first | letters[at + 1]]
+            at += 2
+            if mora == _NO_MORA:
+                mora = table[first]
+                at -= 1
+            letters[filled] = mora
             filled += 1
-        starts[number + 1] = filled
+        starts[number] = filled
         at += 1
-    return morae[:filled], starts
+    return filled
 
 
 @inner
-def morae_of(readings: Readings, number: int) -> NDArray[np.uint8]:
-    return readings.morae[readings.starts[number] : readings.starts[number + 1]]
+def write_sounds(morae: Morae, length: int, sound_after: Morae, out: Sounds) -> None:
+    """The sounds of the reading that has these morae."""
+    sound = int64(GAP)
+    for at in range(length):
+        sound = int64(sound_after[sound << BYTE | morae[at]])
+        out[at] = sound
+    out[length - 1] = sound + FINAL
 
 
-@inner
-def sounds_of(morae: NDArray[np.uint8]) -> Sounds:
-    """What `to_sounds` gives for the reading that has these morae."""
-    found = np.empty(len(morae), np.int16)
-    previous = int64(GAP)
-    for at in range(len(morae)):
-        previous = found[at] = SOUND_AFTER[previous, morae[at]]
-    found[-1] += FINAL
-    return found
+@kernel
+def _write_all_sounds(
+    morae: Morae, all_starts: NDArray[np.int64], sound_after: Morae, out: Sounds
+) -> None:
+    starts = pointers(all_starts)
+    for number in range(len(all_starts) - 1):
+        start, length = starts[number], starts[number + 1] - starts[number]
+        reading, place = skip(pointers(morae), start), skip(pointers(out), start)
+        write_sounds(reading, length, pointers(sound_after), place)

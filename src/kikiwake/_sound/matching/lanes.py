@@ -31,7 +31,7 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _lanes = _LanesType()
-_array = types.int32[::1]
+_array = types.CPointer(types.int32)
 
 
 def _operation(signature: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -39,11 +39,7 @@ def _operation(signature: Any) -> Callable[[Callable[..., Any]], Callable[..., A
 
     def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            arguments = [
-                context.make_array(kind)(context, builder, value).data if kind == _array else value
-                for kind, value in zip(signature.args, values, strict=True)
-            ]
-            return emit(builder, *arguments)
+            return emit(builder, *values)
 
         by_argument_count: list[Callable[..., Any]] = [
             lambda typing, a: (signature, generate),
@@ -128,24 +124,18 @@ def smallest(builder: Any, vector: Any) -> Any:
     return builder.extract_element(vector, _INT(0))
 
 
-@_operation(types.int32(_array, types.intp))
-def item(builder: Any, data: Any, offset: Any) -> Any:
-    return builder.load(builder.gep(data, [offset]))
-
-
-def _prefetch(typing: Any, array: Any, number: Any) -> Any:
-    """Start to bring `array[number]` into the CPU's cache."""
+def _prefetch(typing: Any, pointer: Any) -> Any:
+    """Start to bring what a pointer points to into the CPU's cache."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        data = context.make_array(array)(context, builder, values[0]).data
-        address = builder.bitcast(builder.gep(data, [values[1]]), cgutils.voidptr_t)
+        address = builder.bitcast(values[0], cgutils.voidptr_t)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
         for_reading, keep_close, is_data = _INT(0), _INT(3), _INT(1)
         builder.call(function, [address, for_reading, keep_close, is_data])
         return context.get_dummy_value()
 
-    return types.none(array, types.intp), generate
+    return types.none(pointer), generate
 
 
 prefetch: Callable[..., None] = intrinsic(_prefetch)

@@ -14,11 +14,16 @@ from numpy.typing import NDArray
 from kikiwake._base.locks import fork_safe
 from kikiwake._sound.matching.aligning import align_matches
 from kikiwake._sound.matching.bounds import NEVER, Ints, costs_of, weighted_costs
-from kikiwake._sound.matching.encoding import Readings
+from kikiwake._sound.matching.encoding import SOUND_AFTER, Readings
 from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys
-from kikiwake._sound.matching.searches import search_all
-from kikiwake._sound.matching.trie import Trie, build_trie, build_trie_of_endings, least_below
-from kikiwake._sound.matching.walk import Goal
+from kikiwake._sound.matching.searches import Job, search_all
+from kikiwake._sound.matching.trie import (
+    IS_FULL,
+    Trie,
+    build_trie,
+    build_trie_of_endings,
+    least_below,
+)
 from kikiwake._sound.phonetics.alignment import Step
 from kikiwake._sound.phonetics.profile import Profile
 
@@ -30,9 +35,8 @@ Numbers = NDArray[np.int64]
 NO_CUTOFF = NEVER // 2
 
 _OPEN_START, _OPEN_END = ("end", "inside"), ("start", "inside")
-_ALL_ALLOWED, _NO_GROUPS = np.zeros(0, np.bool_), np.zeros(0, np.uint32)
-_NO_NUMBERS, _NO_END_COSTS = np.zeros(0, np.int64), np.zeros((0, 0), np.int32)
-_NO_SHIFTS = np.zeros(0, np.int16)
+_NO_GROUPS, _NO_NUMBERS = np.zeros(0, np.uint32), np.zeros(0, np.int64)
+_EVERY_ENTRY = Candidates(np.zeros(0, np.uint8), _NO_NUMBERS, _NO_NUMBERS)
 _building = fork_safe(threading.Lock())
 
 
@@ -72,12 +76,12 @@ class Prior:
         self._least_keys: dict[bool, Keys] = {}
         self._is_flat = not costs.any()
 
-    def candidates(self, trie: Trie, open_start: bool, allowed: NDArray[np.bool_]) -> Candidates:
+    def candidates(self, trie: Trie, open_start: bool) -> Candidates:
         if open_start not in self._least_keys:
             self._least_keys[open_start] = least_below(trie, self._keys)
         # Without the entries' keys, a leaf's entries are known to come in order, best first.
         keys = _NO_NUMBERS if self._is_flat else self._keys
-        return Candidates(allowed, keys, self._least_keys[open_start])
+        return _EVERY_ENTRY._replace(keys=keys, least_keys=self._least_keys[open_start])
 
 
 class Matcher:
@@ -116,22 +120,22 @@ class Matcher:
             if self._flat_prior is None:
                 self._flat_prior = Prior(np.zeros(self.readings.size, np.int64))
             prior = self._flat_prior
-        found = search_all(
+        job = Job(
             trie,
             self.readings,
+            IS_FULL,
+            SOUND_AFTER,
             _candidates(trie, open_start, prior, allowed),
             _NO_GROUPS if groups is None else groups,
-            queries,
             costs_of(profile, False),
-            _NO_SHIFTS,
-            _NO_END_COSTS,
+            queries.sounds(),
+            queries.starts,
             _NO_NUMBERS if cutoffs is None else cutoffs,
-            Goal(open_end=match in _OPEN_END),
-            int(min(k, self.readings.size)),
-            False,
-            bool(exclude_same),
+            k=int(min(k, self.readings.size)),
+            open_end=match in _OPEN_END,
+            exclude_same=bool(exclude_same),
         )
-        return Matches(found)
+        return Matches(search_all(job))
 
     def search_prefixes(
         self,
@@ -157,25 +161,28 @@ class Matcher:
         """
         if end_costs.shape[0] != queries.size or end_costs.shape[1] <= queries.lengths.max():
             raise ValueError("end_costs needs a row for each query and a column for each length.")
-        costs, shifts = costs_of(profile, True), _NO_SHIFTS
+        costs, sounds = costs_of(profile, True), queries.sounds()
         if weights is not None:
             costs, shifts = weighted_costs(profile, weights)
-        found = search_all(
+            sounds += shifts
+        job = Job(
             self.trie,
             self.readings,
+            IS_FULL,
+            SOUND_AFTER,
             _candidates(self.trie, False, prior, allowed),
             _NO_GROUPS if groups is None else groups,
-            queries,
             costs,
-            shifts,
-            np.ascontiguousarray(end_costs, np.int32),
+            sounds,
+            queries.starts,
             _NO_NUMBERS if cutoffs is None else cutoffs,
-            Goal(prefixes=True, same_length=bool(same_length)),
-            int(min(k, self.readings.size * end_costs.shape[1])),
-            bool(each_prefix),
-            False,
+            k=int(min(k, self.readings.size * end_costs.shape[1])),
+            end_costs=np.ascontiguousarray(end_costs, np.int32).ravel(),
+            end_count=end_costs.shape[1],
+            same_length=bool(same_length),
+            each_prefix=bool(each_prefix),
         )
-        return Matches(found)
+        return Matches(search_all(job))
 
     def align(
         self, queries: Readings, matches: Matches, profile: Profile, match: Match = "whole"
@@ -183,7 +190,7 @@ class Matcher:
         open_start, open_end = match in _OPEN_START, match in _OPEN_END
         return align_matches(
             queries, self.readings, matches.table, profile.costs, open_start, open_end
-        )
+        ).as_steps()
 
     def is_ready(self, match: Match) -> bool:
         """Whether such a search can start at once. A large list's endings take seconds to index."""
@@ -203,8 +210,5 @@ class Matcher:
 def _candidates(
     trie: Trie, open_start: bool, prior: Prior | None, allowed: NDArray[np.bool_] | None
 ) -> Candidates:
-    if allowed is None:
-        allowed = _ALL_ALLOWED
-    if prior is None:
-        return Candidates(allowed, _NO_NUMBERS, _NO_NUMBERS)
-    return prior.candidates(trie, open_start, allowed)
+    candidates = _EVERY_ENTRY if prior is None else prior.candidates(trie, open_start)
+    return candidates if allowed is None else candidates._replace(allowed=allowed.view(np.uint8))

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.matching.bounds import NEVER
-from kikiwake._sound.matching.compiling import hot, int64
+from kikiwake._sound.matching.compiling import inner
 
 Keys = NDArray[np.int64]
 
@@ -22,12 +22,12 @@ EMPTY = NEVER << COST_SHIFT
 class Candidates(NamedTuple):
     """Which entries may match, and with what prior. An array is empty where it is not needed."""
 
-    allowed: NDArray[np.bool_]
+    allowed: NDArray[np.uint8]
     keys: Keys  # Each entry's key at distance 0, which holds its prior.
     least_keys: Keys  # For each node, the least key of an entry below it.
 
 
-@hot
+@inner
 def keep(heap: Keys, size: int, key: int) -> None:
     """Put `key` in place of the worst of the max-heap `heap[:size]`."""
     slot, child = 0, 1
@@ -39,33 +39,3 @@ def keep(heap: Keys, size: int, key: int) -> None:
         heap[slot] = heap[child]
         slot, child = child, 2 * child + 1
     heap[slot] = key
-
-
-@hot
-def sort_heap(heap: Keys) -> None:
-    for size in range(len(heap) - 1, 0, -1):
-        worst = heap[0]
-        keep(heap, size, heap[size])
-        heap[size] = worst
-
-
-@hot
-def offer(
-    heap: Keys,
-    entries: NDArray[np.uint32],
-    first: int,
-    count: int,
-    key: int,
-    candidates: Candidates,
-) -> None:
-    """Offer the entries of one leaf. `key` holds the cost and the end that they share."""
-    has_keys = len(candidates.keys) > 0
-    for at in range(first, first + count):
-        entry = int64(entries[at])
-        if len(candidates.allowed) and not candidates.allowed[entry]:
-            continue
-        own_key = key + (candidates.keys[entry] if has_keys else entry << ENTRY_SHIFT)
-        if own_key < heap[0]:
-            keep(heap, len(heap), own_key)
-        elif not has_keys:
-            break  # The later entries of a leaf lose every tie.

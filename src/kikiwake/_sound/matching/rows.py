@@ -4,7 +4,6 @@ from kikiwake._sound.matching import lanes
 from kikiwake._sound.matching.bounds import NEVER, Ints, Tables
 from kikiwake._sound.matching.compiling import inlined, int64
 from kikiwake._sound.matching.lanes import LANES
-from kikiwake._sound.phonetics.sounds import FINAL
 
 
 @inlined
@@ -16,7 +15,7 @@ def bound_after(rows: Ints, depth: int, sound: int, fewest: int, most: int, tabl
     width = tables.width
     row, swap, least, most = depth * width, sound * width, fewest * width, most * width
     before = bounds = lanes.spread(NEVER)
-    insert, at = lanes.spread(lanes.item(tables.inserts, sound)), 0
+    insert, at = lanes.spread(tables.inserts[sound]), 0
     while True:
         above = lanes.load(rows, row + at)
         swapped = lanes.add(lanes.shift_in(before, above), lanes.load(tables.swaps, swap + at))
@@ -31,10 +30,14 @@ def bound_after(rows: Ints, depth: int, sound: int, fewest: int, most: int, tabl
 
 
 @inlined
-def cost_of_ending(rows: Ints, depth: int, sound: int, tables: Tables) -> int:
-    """The cost of a word that goes on from the row at `depth` with `sound`, and ends there."""
-    last = sound if sound > FINAL else sound + FINAL
-    return bound_after(rows, depth, last, int64(0), int64(0), tables)
+def bound_with_at_least(rows: Ints, depth: int, fewest: int, tables: Tables) -> int:
+    """The least cost of any word that goes on from the row at `depth` with so many full morae."""
+    width, bounds = tables.width, lanes.spread(NEVER)
+    for at in range(0, width, LANES):
+        cells = lanes.load(rows, depth * width + at)
+        rest = lanes.load(tables.at_least, fewest * width + at)
+        bounds = lanes.minimum(bounds, lanes.add(cells, rest))
+    return int64(lanes.smallest(bounds))
 
 
 @inlined
@@ -43,7 +46,7 @@ def write_row(rows: Ints, depth: int, sound: int, tables: Tables) -> None:
     width = tables.width
     row, swap = depth * width, sound * width
     before = carried = lanes.spread(NEVER)
-    insert, at = lanes.spread(lanes.item(tables.inserts, sound)), 0
+    insert, at = lanes.spread(tables.inserts[sound]), 0
     while True:
         above = lanes.load(rows, row + at)
         swapped = lanes.add(lanes.shift_in(before, above), lanes.load(tables.swaps, swap + at))

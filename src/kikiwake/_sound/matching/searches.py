@@ -1,11 +1,15 @@
 """The kernel that the matcher calls: a walk for each query, and its matches in order."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.matching.bounds import NEVER, Costs, Ints
-from kikiwake._sound.matching.compiling import inner, int64, kernel
-from kikiwake._sound.matching.encoding import Readings, Sounds, morae_of, sounds_of
+from kikiwake._sound.matching.bounds import NEVER, SOUND_COUNT, Costs, Ints, tables_for
+from kikiwake._sound.matching.compiling import inner, int64, threaded_kernel
+from kikiwake._sound.matching.encoding import Morae, Readings, Sounds, write_sounds
+from kikiwake._sound.matching.lanes import LANES
+from kikiwake._sound.matching.pointers import is_given, pointers, skip
 from kikiwake._sound.matching.ranking import (
     COST_SHIFT,
     EMPTY,
@@ -14,120 +18,175 @@ from kikiwake._sound.matching.ranking import (
     ENTRY_SHIFT,
     Candidates,
     Keys,
-    sort_heap,
+    keep,
 )
-from kikiwake._sound.matching.trie import Trie
-from kikiwake._sound.matching.walk import Goal, Task, walk
+from kikiwake._sound.matching.trie import MOST_CHILDREN, Trie
+from kikiwake._sound.matching.walk import Heaps, Path, Task, walk
+from kikiwake._sound.phonetics.reading import MAX_MORAE
+
+Numbers = NDArray[np.int64]
 
 # Under a cutoff, or where matches are dropped, the size of the heap that is needed is not known.
-_FIRST_HEAP, _HEAP_GROWTH = 128, 8
+_FIRST_HEAP, _HEAP_GROWTH = 16, 8
+_DEPTHS = MAX_MORAE + 1
+_MOST_WAITING = MAX_MORAE * MOST_CHILDREN
+_WIDEST_ROW = (MAX_MORAE // LANES + 1) * LANES
+_ROOM_FOR_TABLES = (SOUND_COUNT + 2 * _DEPTHS + 1) * _WIDEST_ROW
+_ROOM_FOR_INTS = _ROOM_FOR_TABLES + (2 * _WIDEST_ROW + 2) * _DEPTHS + _MOST_WAITING
 
 
-@kernel
-def search_all(
-    trie: Trie,
-    entries: Readings,
-    candidates: Candidates,
-    groups: NDArray[np.uint32],
-    queries: Readings,
-    costs: Costs,
-    shifts: Sounds,
-    all_end_costs: Ints,
-    cutoffs: NDArray[np.int64],
-    goal: Goal,
-    k: int,
-    each_prefix: bool,
-    exclude_same: bool,
-) -> NDArray[np.int64]:
+class Job(NamedTuple):
+    """A list to search, its queries, and what counts as a match. Unused arrays are empty."""
+
+    trie: Trie
+    entries: Readings
+    is_full: NDArray[np.uint8]
+    sound_after: Morae
+    candidates: Candidates
+    groups: NDArray[np.uint32]
+    costs: Costs
+    queries: Sounds
+    starts: Numbers  # Of each query in `queries`.
+    cutoffs: Numbers
+    k: int
+    # For each query a row of `end_count` costs, if its prefixes are matched.
+    end_costs: Ints = np.zeros(0, np.int32)
+    end_count: int = 0
+    # Up to this place in the query, a match must have spent no more than half of the cutoff.
+    frugal_places: Numbers = np.zeros(0, np.int64)
+    open_end: bool = False
+    same_length: bool = False
+    each_prefix: bool = False
+    exclude_same: bool = False
+
+
+def search_all(job: Job) -> Numbers:
     """Four rows, with a column for each match: its query, entry, end in the query and distance."""
-    keys, query_numbers = [int64(0)][:0], [int64(0)][:0]
-    seen = np.zeros(len(groups) // 8 + 1, np.uint8)  # There is a bit for each group.
-    for number in range(len(queries.starts) - 1):
-        query = sounds_of(morae_of(queries, number))
-        if len(shifts):
-            for at in range(len(query)):
-                query[at] += shifts[queries.starts[number] + at]
-        end_costs = all_end_costs[number] if goal.prefixes else _whole_query_only(len(query))
-        cutoff = cutoffs[number] if len(cutoffs) else NEVER // 2
-        size = min(k, _FIRST_HEAP) if len(cutoffs) else k
-        if len(groups) or exclude_same:
+    count, done, tables = len(job.starts) - 1, 0, []
+    ints, longs = np.empty(_ROOM_FOR_INTS, np.int32), np.empty(_MOST_WAITING, np.int64)
+    seen = np.zeros(len(job.groups) // 8 + 1, np.uint8)  # There is a bit for each group.
+    room = 2 * min(job.k, _FIRST_HEAP) * (count + 1) * (job.end_count if job.each_prefix else 1)
+    while True:
+        found = np.empty((4, room), np.int64)
+        done, filled, needed = _search(job, done, found, ints, longs, seen)
+        tables.append(found[:, :filled])
+        if done == count:
+            return np.concatenate(tables, axis=1)
+        room = max(4 * room, 2 * needed)
+
+
+@threaded_kernel
+def _search(
+    arrays: Job, first: int, table: Numbers, ints: Ints, longs: Numbers, seen: NDArray[np.uint8]
+) -> tuple[int, int, int]:
+    """Search from the query `first` on, until `table` is full.
+
+    Returns the number of the next query, the matches found, and the room that this query needs.
+    """
+    job, found, room = pointers(arrays), pointers(table), table.shape[1]
+    longest, entry_count = int64(arrays.trie.nodes[0].most), len(arrays.trie.entries)
+    rows = skip(pointers(ints), _ROOM_FOR_TABLES)
+    columns = skip(rows, _WIDEST_ROW * _DEPTHS)
+    sounds = skip(columns, _WIDEST_ROW * _DEPTHS)
+    path = Path(
+        rows, sounds, skip(sounds, _DEPTHS), columns, pointers(longs), skip(sounds, 2 * _DEPTHS)
+    )
+    filled, usual_size = 0, int64(_FIRST_HEAP)
+
+    for number in range(first, len(arrays.starts) - 1):
+        query, length = (
+            skip(job.queries, job.starts[number]),
+            job.starts[number + 1] - job.starts[number],
+        )
+        end_costs = skip(job.end_costs, number * job.end_count)
+        cutoff = job.cutoffs[number] if is_given(job.cutoffs) else NEVER // 2
+        frugal_place = job.frugal_places[number] if is_given(job.frugal_places) else -1
+        task = Task(
+            query, length, job.costs.exact, cutoff, job.open_end, end_costs, job.same_length
+        )
+        tables = tables_for(
+            query,
+            length,
+            job.costs,
+            end_costs,
+            longest,
+            job.open_end,
+            frugal_place,
+            cutoff,
+            pointers(ints),
+        )
+        size = min(job.k, usual_size) if is_given(job.cutoffs) else job.k
+        if is_given(job.groups) or job.exclude_same:
             size *= 2
-        start, is_complete = len(keys), False
+        # The heaps lie where the matches will go, in the table's last row.
+        keys, heap_count = skip(found, 3 * room + filled), length + 1 if job.each_prefix else 1
+        count, is_complete = 0, False
         while not is_complete:
-            size = min(size, len(trie.entries) * (len(query) if goal.prefixes else 1) + 1)
-            heaps = np.full((len(query) + 1 if each_prefix else 1, size), EMPTY)
-            walk(trie, Task(query, costs, end_costs, cutoff, goal, candidates), heaps)
-            while len(keys) > start:
-                keys.pop()
-            is_complete = True
-            for heap_number in range(len(heaps)):
-                heap = heaps[heap_number]
+            size = min(size, entry_count * (length if is_given(end_costs) else 1) + 1)
+            if filled + size * heap_count > room:
+                return number, filled, size * heap_count
+            for at in range(size * heap_count):
+                keys[at] = EMPTY
+            heaps = Heaps(keys, size, size if job.each_prefix else 0)
+            walk(job.trie, job.is_full, task, job.candidates, heaps, tables, path)
+            count, is_complete = 0, True
+            for heap_number in range(heap_count):
+                heap = skip(keys, heap_number * size)
                 has_room = heap[0] == EMPTY
-                count = _choose(heap, k, groups, seen, entries, query, exclude_same)
-                is_complete = is_complete and (has_room or count == k)
-                for at in range(count):
-                    keys.append(heap[at])
+                chosen = _choose(job, task, heap, size, pointers(seen), sounds, skip(keys, count))
+                count += chosen
+                is_complete = is_complete and (has_room or chosen == job.k)
             size *= _HEAP_GROWTH
-        for _ in range(start, len(keys)):
-            query_numbers.append(number)
+        # Queries that follow each other tend to have about as many matches.
+        usual_size = max(_FIRST_HEAP, count + count // 2)
 
-    found = np.empty((4, len(keys)), np.int64)
-    for at in range(len(keys)):
-        number, key = query_numbers[at], keys[at]
-        entry, end, distance = key >> ENTRY_SHIFT & ENTRY_MASK, key & END_MASK, key >> COST_SHIFT
-        if len(candidates.keys):
-            distance -= candidates.keys[entry] >> COST_SHIFT
-        if goal.prefixes:
-            distance -= all_end_costs[number, end]
-        else:
-            end = queries.starts[number + 1] - queries.starts[number]
-        found[0, at], found[1, at], found[2, at], found[3, at] = number, entry, end, distance
-    return found
-
-
-@inner
-def _whole_query_only(length: int) -> Ints:
-    end_costs = np.zeros(length + 1, np.int32)
-    for end in range(length):
-        end_costs[end] = NEVER
-    return end_costs
+        for at in range(filled, filled + count):
+            key = found[3 * room + at]
+            entry, end, distance = (
+                key >> ENTRY_SHIFT & ENTRY_MASK,
+                key & END_MASK,
+                key >> COST_SHIFT,
+            )
+            if is_given(job.candidates.keys):
+                distance -= job.candidates.keys[entry] >> COST_SHIFT
+            if is_given(end_costs):
+                distance -= end_costs[end]
+            found[at], found[room + at] = number, entry
+            found[2 * room + at], found[3 * room + at] = end, distance
+        filled += count
+    return len(arrays.starts) - 1, filled, 0
 
 
 @inner
 def _choose(
-    heap: Keys,
-    k: int,
-    groups: NDArray[np.uint32],
-    seen: NDArray[np.uint8],
-    entries: Readings,
-    query: Sounds,
-    exclude_same: bool,
+    job: Job, task: Task, heap: Keys, size: int, seen: NDArray[np.uint8], word: Sounds, out: Keys
 ) -> int:
-    """Move the `k` best keys that count to the front, in order. Returns how many there are."""
-    sort_heap(heap)
+    """Write the `k` best keys that count to `out`, in order. Returns how many there are."""
+    for left in range(size - 1, 0, -1):
+        worst = heap[0]
+        keep(heap, left, heap[left])
+        heap[left] = worst
     count = 0
-    for key in heap:
-        if key == EMPTY or count == k:
+    for at in range(size):
+        key = heap[at]
+        if key == EMPTY or count == job.k:
             break
         entry = key >> ENTRY_SHIFT & ENTRY_MASK
-        if exclude_same and _are_equal(sounds_of(morae_of(entries, entry)), query):
-            continue
-        if len(groups):
-            byte, bit = divmod(int64(groups[entry]), 8)
-            if seen[byte] >> bit & 1:
+        start = job.entries.starts[entry] if job.exclude_same else 0
+        if job.exclude_same and job.entries.starts[entry + 1] - start == task.length:
+            write_sounds(skip(job.entries.morae, start), task.length, job.sound_after, word)
+            same = 0
+            while same < task.length and word[same] == task.query[same]:
+                same += 1
+            if same == task.length:
                 continue
-            seen[byte] |= 1 << bit
-        heap[count] = key
+        if is_given(job.groups):
+            group = int64(job.groups[entry])
+            if seen[group >> 3] >> (group & 7) & 1:
+                continue
+            seen[group >> 3] |= 1 << (group & 7)
+        out[count] = key
         count += 1
-    if len(groups):
-        for at in range(count):
-            seen[groups[heap[at] >> ENTRY_SHIFT & ENTRY_MASK] // 8] = 0
+    for at in range(count if is_given(job.groups) else 0):
+        seen[job.groups[out[at] >> ENTRY_SHIFT & ENTRY_MASK] >> 3] = 0
     return count
-
-
-@inner
-def _are_equal(one: Sounds, other: Sounds) -> bool:
-    at = 0
-    while at < len(one) == len(other) and one[at] == other[at]:
-        at += 1
-    return at == len(one)

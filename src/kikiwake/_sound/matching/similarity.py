@@ -8,37 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.matching.bounds import Ints
-from kikiwake._sound.matching.compiling import int64, kernel
-from kikiwake._sound.matching.encoding import SOUND_AFTER, Readings, morae_of, sounds_of
+from kikiwake._sound.matching.encoding import Readings
 from kikiwake._sound.matching.matcher import NO_CUTOFF, Numbers
-from kikiwake._sound.phonetics.sounds import FINAL, GAP
+from kikiwake._sound.phonetics.sounds import GAP
 
 # Without this, a float's last digit would drop a word that is exactly at the threshold.
 ROUNDING = 1e-6
 
 
-@kernel
 def deletion_costs_of(queries: Readings, costs: Ints) -> Numbers:
-    deletion_costs = np.zeros(len(queries.starts) - 1, np.int64)
-    for number in range(len(deletion_costs)):
-        for sound in sounds_of(morae_of(queries, number)):
-            deletion_costs[number] += costs[sound, GAP]
-        # A profile may make every deletion free.
-        deletion_costs[number] = max(deletion_costs[number], 1)
-    return deletion_costs
+    of_morae = costs[queries.sounds(), GAP]
+    # A profile may make every deletion free.
+    return np.maximum(np.add.reduceat(of_morae, queries.starts[:-1], dtype=np.int64), 1)
 
 
-@kernel
 def deletion_costs_of_stretches(morae: NDArray[np.uint8], longest: int, costs: Ints) -> Numbers:
     """The deletion cost of `morae[start : start + length]`, as a query, at `[start, length]`."""
-    deletion_costs = np.zeros((len(morae), longest + 1), np.int64)
-    for start in range(len(morae)):
-        sound, before = int64(GAP), 0
-        for length in range(1, min(longest, len(morae) - start) + 1):
-            sound = int64(SOUND_AFTER[sound, morae[start + length - 1]])
-            deletion_costs[start, length] = max(before + costs[sound + FINAL, GAP], 1)
-            before += costs[sound, GAP]
-    return deletion_costs
+    table = np.zeros((len(morae), longest + 1), np.int64)
+    starts, lengths = np.indices(table.shape)
+    fits = (lengths > 0) & (starts + lengths <= len(morae))
+    line = Readings(morae, np.array([0, len(morae)]))
+    table[fits] = deletion_costs_of(line.cut(starts[fits], (starts + lengths)[fits]), costs)
+    return table
 
 
 def similarities(distances: Numbers, deletion_costs: Numbers) -> NDArray[np.float64]:

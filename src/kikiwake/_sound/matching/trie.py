@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError
-from kikiwake._sound.matching.compiling import int64, kernel, require_compiler
-from kikiwake._sound.matching.encoding import LONG_MARK, SOUND_AFTER, Readings
+from kikiwake._sound.matching.compiling import int64, kernel, require_compiler, threaded_kernel
+from kikiwake._sound.matching.encoding import BYTE, LONG_MARK, SOUND_AFTER, Morae, Readings
+from kikiwake._sound.matching.pointers import pointers, record, skip
 from kikiwake._sound.phonetics.reading import MAX_MORAE
 from kikiwake._sound.phonetics.sounds import FINAL, GAP, SOUNDS, Kind
 
-IS_FULL = np.array([False, *[sound.kind is Kind.FULL for sound in SOUNDS] * 2])
+IS_FULL = np.array([False, *[sound.kind is Kind.FULL for sound in SOUNDS] * 2], np.uint8)
 MOST_CHILDREN = 2 * FINAL
 # A word of n morae has n endings, which hold n(n+1)/2 morae. All of SudachiDict has 60 million.
 MOST_MORAE_IN_ENDINGS = 300_000_000
@@ -28,13 +29,13 @@ _END_OF_CHAIN = -1
 
 
 class Trie(NamedTuple):
-    nodes: Any  # An array of NODE. Siblings are adjacent, and come after their parent.
+    nodes: Any  # Of NODE. Siblings come after their parent, those with the shortest words first.
     entries: NDArray[np.uint32]  # Entry numbers, ascending within each leaf.
 
 
-def build_trie(readings: Readings) -> Trie:
+def build_trie(readings: Readings, sound_after: Morae = SOUND_AFTER) -> Trie:
     numbers = np.arange(readings.size, dtype=np.uint32)
-    return _build(readings, numbers, readings.starts[:-1].copy())
+    return _build(readings, numbers, readings.starts[:-1].copy(), sound_after)
 
 
 def build_trie_of_endings(readings: Readings) -> Trie:
@@ -47,96 +48,119 @@ def build_trie_of_endings(readings: Readings) -> Trie:
         )
     places = np.flatnonzero(readings.morae != LONG_MARK)
     numbers = np.repeat(np.arange(readings.size, dtype=np.uint32), lengths)[places]
-    return _build(readings, numbers, places)
+    return _build(readings, numbers, places, SOUND_AFTER)
 
 
-def _build(readings: Readings, numbers: NDArray[np.uint32], places: NDArray[np.int64]) -> Trie:
+def _build(
+    readings: Readings, numbers: NDArray[np.uint32], places: NDArray[np.int64], sound_after: Morae
+) -> Trie:
     left = (readings.starts[numbers + 1] - places).astype(np.uint8)
     # This is room for words that share nothing. The pages that stay unused cost no memory.
-    nodes = np.empty(int(left.sum()) + 1, NODE)
-    entries = np.empty(len(numbers), np.uint32)
-    count = _grow(readings.morae, numbers, places, left, nodes, entries)
-    nodes.resize(count, refcheck=False)
-    return Trie(nodes, entries)
+    trie = Trie(np.empty(int(left.sum()) + 1, NODE), np.empty(len(numbers), np.uint32))
+    following = np.append(np.arange(1, len(numbers)), _END_OF_CHAIN)
+    scratch = np.zeros((MAX_MORAE + 2) * (MOST_CHILDREN + 1), np.int64)
+    words = _Words(readings.morae, sound_after, numbers, places, left, following)
+    trie.nodes.resize(_grow(words, trie, scratch), refcheck=False)
+    _measure_branches(trie.nodes, IS_FULL)
+    return trie
 
 
-@kernel
-def _grow(
-    morae: NDArray[np.uint8],
-    numbers: NDArray[np.uint32],
-    places: NDArray[np.int64],
-    left: NDArray[np.uint8],
-    nodes: Any,
-    entries: NDArray[np.uint32],
-) -> int:
+class _Words(NamedTuple):
+    """Word `i` is entry `numbers[i]`, and has `left[i]` morae to go from `morae[places[i]]` on."""
+
+    morae: Morae
+    sound_after: Morae
+    numbers: NDArray[np.uint32]
+    places: NDArray[np.int64]
+    left: NDArray[np.uint8]
+    following: NDArray[np.int64]
+
+
+@threaded_kernel
+def _grow(all_words: _Words, trie: Trie, scratch: NDArray[np.int64]) -> int:
     """Deal each node's words out to its children, depth first, so that a branch lies together.
 
-    Word `i` has `left[i]` morae to go, from `morae[places[i]]` on. Until a node is dealt, its
-    `first` is the first of its words, and `following` chains the rest.
+    Until a node is dealt, its `first` is the first of its words, and `following` chains the rest.
     """
-    following = np.empty(len(numbers), np.int64)
-    for word in range(len(numbers)):
-        following[word] = word + 1
-    following[-1] = _END_OF_CHAIN
-    newest_child, last_word = np.zeros(2 * FINAL + 1, np.int64), np.empty(2 * FINAL + 1, np.int64)
-    waiting = np.zeros(MAX_MORAE * MOST_CHILDREN, np.int64)
-    nodes[0]["first"], nodes[0]["sound"] = 0, GAP
+    morae, sound_after, numbers, places, left, following = pointers(all_words)
+    nodes, entries = pointers(trie)
+    newest_child = pointers(scratch)
+    last_word = skip(newest_child, MOST_CHILDREN + 1)
+    waiting = skip(last_word, MOST_CHILDREN + 1)
+    record(nodes, 0).first, record(nodes, 0).sound = 0, GAP
     top, node_count, entry_count = 1, 1, 0
 
     while top:
         top -= 1
-        node = nodes[waiting[top]]
-        word = int64(node["first"])
-        if node["sound"] > FINAL:
-            node["first"] = entry_count
+        node = record(nodes, waiting[top])
+        word = int64(node.first)
+        if node.sound > FINAL:
+            node.first = entry_count
             while word != _END_OF_CHAIN:
                 entries[entry_count] = numbers[word]
                 entry_count, word = entry_count + 1, following[word]
-            node["count"] = entry_count - node["first"]
+            node.count = entry_count - node.first
             continue
         first_child = node_count
         while word != _END_OF_CHAIN:
-            sound = SOUND_AFTER[node["sound"], morae[places[word]]]
+            sound = int64(sound_after[int64(node.sound) << BYTE | morae[places[word]]])
             places[word] += 1
             left[word] -= 1
             if left[word] == 0:
                 sound += FINAL
             if newest_child[sound] < first_child:
                 newest_child[sound] = node_count
-                nodes[node_count]["first"], nodes[node_count]["sound"] = word, sound
+                record(nodes, node_count).first, record(nodes, node_count).sound = word, sound
                 node_count += 1
             else:
                 following[last_word[sound]] = word
             last_word[sound], word = word, following[word]
-        node["first"], node["count"] = first_child, node_count - first_child
+        node.first, node.count = first_child, node_count - first_child
         for child in range(node_count - 1, first_child - 1, -1):
-            following[last_word[nodes[child]["sound"]]] = _END_OF_CHAIN
+            following[last_word[record(nodes, child).sound]] = _END_OF_CHAIN
             waiting[top] = child
             top += 1
-
-    for number in range(node_count - 1, -1, -1):
-        node, fewest, most = nodes[number], 0, 0
-        if node["sound"] <= FINAL:
-            fewest = MAX_MORAE
-            for child in range(node["first"], node["first"] + node["count"]):
-                full = int(IS_FULL[nodes[child]["sound"]])
-                fewest = min(fewest, nodes[child]["fewest"] + full)
-                most = max(most, nodes[child]["most"] + 1)
-        node["fewest"], node["most"] = fewest, most
     return node_count
 
 
-@kernel
+@threaded_kernel
+def _measure_branches(all_nodes: Any, full_table: NDArray[np.uint8]) -> None:
+    """Fill in `fewest` and `most`, and sort siblings by the full morae that their words need."""
+    nodes, is_full = pointers(all_nodes), pointers(full_table)
+    for number in range(len(all_nodes) - 1, -1, -1):
+        node = record(nodes, number)
+        node.fewest, node.most = 0, 0
+        if node.sound > FINAL:
+            continue
+        for at in range(int64(node.first), int64(node.first) + node.count):
+            node.most = max(int64(node.most), record(nodes, at).most + 1)
+            need = record(nodes, at).fewest + is_full[record(nodes, at).sound]
+            while at > node.first:
+                before = record(nodes, at - 1)
+                if before.fewest + is_full[before.sound] <= need:
+                    break
+                nodes[at - 1], nodes[at] = nodes[at], nodes[at - 1]
+                at -= 1
+        shortest = record(nodes, int64(node.first))
+        node.fewest = shortest.fewest + is_full[shortest.sound]
+
+
 def least_below(trie: Trie, values: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each node, the least of the `values` of the entries below it."""
     least = np.empty(len(trie.nodes), np.int64)
-    for number in range(len(least) - 1, -1, -1):
-        node = trie.nodes[number]
-        for at in range(node["first"], node["first"] + node["count"]):
-            value = values[trie.entries[at]] if node["sound"] > FINAL else least[at]
-            if at == node["first"] or value < least[number]:
-                least[number] = value
+    _write_least_below(trie.nodes, values[trie.entries], least)
     return least
+
+
+@threaded_kernel
+def _write_least_below(nodes: Any, in_leaves: NDArray[np.int64], out: NDArray[np.int64]) -> None:
+    least = pointers(out)
+    for number in range(len(out) - 1, -1, -1):
+        node = record(pointers(nodes), number)
+        below = skip(pointers(in_leaves) if node.sound > FINAL else least, int64(node.first))
+        least[number] = below[0]
+        for at in range(1, node.count):
+            least[number] = min(least[number], below[at])
 
 
 def sound_groups(trie: Trie) -> NDArray[np.uint32]:
@@ -148,30 +172,36 @@ def sound_groups(trie: Trie) -> NDArray[np.uint32]:
     return groups
 
 
-def is_well_formed(trie: Trie) -> bool:
-    """Whether the kernels, which check no bounds, can walk a trie of whole words safely."""
+def prepare_saved_trie(trie: Trie) -> bool:
+    """Whether the kernels, which check no bounds, can walk this trie of whole words safely.
+
+    If so, its lengths and the order of its siblings are worked out anew, and not taken on trust.
+    """
     require_compiler()
     nodes, entries = trie
     if len(nodes) < 2 or not len(entries) or entries.max() >= len(entries):
         return False
-    return bool(nodes[0]["sound"] == GAP) and _is_a_tree(nodes, len(entries))
+    if nodes[0]["sound"] != GAP or not _is_a_tree(
+        nodes, len(entries), np.zeros(len(nodes), np.uint8)
+    ):
+        return False
+    _measure_branches(nodes, IS_FULL)
+    return True
 
 
 @kernel
-def _is_a_tree(nodes: Any, entry_count: int) -> bool:
-    depths = np.zeros(len(nodes), np.uint8)
+def _is_a_tree(nodes: Any, entry_count: int, zeros: NDArray[np.uint8]) -> bool:
+    depths = pointers(zeros)
     for number in range(len(nodes)):
-        node = nodes[number]
-        first, end = int64(node["first"]), int64(node["first"]) + node["count"]
-        if number > 0 and (depths[number] == 0 or not GAP < node["sound"] <= 2 * FINAL):
+        node = record(pointers(nodes), number)
+        first, end = int64(node.first), int64(node.first) + node.count
+        if first == end or (number > 0 and not (depths[number] and GAP < node.sound <= 2 * FINAL)):
             return False
-        if first == end or max(node["fewest"], node["most"]) > nodes[0]["most"]:
-            return False
-        if node["sound"] > FINAL:
+        if node.sound > FINAL:
             if end > entry_count:
                 return False
             continue
-        if first <= number or end > len(nodes) or node["count"] > MOST_CHILDREN:
+        if first <= number or end > len(nodes) or node.count > MOST_CHILDREN:
             return False
         for child in range(first, end):
             if depths[child] != 0 or depths[number] == MAX_MORAE:

@@ -6,192 +6,204 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.matching import lanes
-from kikiwake._sound.matching.bounds import NEVER, Costs, Ints, Tables, tables_for
-from kikiwake._sound.matching.compiling import hot, inlined, inner, int64
-from kikiwake._sound.matching.edits import prefix_distance
+from kikiwake._sound.matching.bounds import NEVER, Ints, Tables
+from kikiwake._sound.matching.compiling import inlined, inner, int64
+from kikiwake._sound.matching.edits import write_columns
 from kikiwake._sound.matching.encoding import Sounds
-from kikiwake._sound.matching.ranking import COST_SHIFT, Candidates, Keys, offer
-from kikiwake._sound.matching.rows import bound_after, cost_of_ending, write_row
-from kikiwake._sound.matching.trie import MOST_CHILDREN, Trie
-from kikiwake._sound.phonetics.reading import MAX_MORAE
+from kikiwake._sound.matching.pointers import is_given, record, skip
+from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys, keep
+from kikiwake._sound.matching.rows import bound_after, bound_with_at_least, write_row
+from kikiwake._sound.matching.trie import Trie
 from kikiwake._sound.phonetics.sounds import FINAL
 
-_LOW_HALF = (1 << 32) - 1
-# Numba checks a signed index for being negative, which the innermost loops cannot afford.
-_at = np.uint64
-
-
-class Goal(NamedTuple):
-    """What counts as a match."""
-
-    open_end: bool = False  # The rest of a word is free, once the query is matched.
-    prefixes: bool = False  # The query may end after any mora, at the price in `end_costs`.
-    same_length: bool = False  # A word must have as many morae as the prefix that it matches.
+_NODE_MASK = (1 << 32) - 1
+# Among fewer children, it does not pay to work out which are too long before each is tried.
+_MANY_CHILDREN = 6
 
 
 class Task(NamedTuple):
     """One query, and all that decides what it matches."""
 
     query: Sounds
-    costs: Costs
-    end_costs: Ints
+    length: int
+    costs: Ints
     cutoff: int
-    goal: Goal
-    candidates: Candidates
+    open_end: bool  # The rest of a word is free, once the query is matched.
+    end_costs: Ints  # If given, the query may end after any mora, at this price.
+    same_length: bool  # A word must have as many morae as the prefix that it matches.
 
 
-class _Path(NamedTuple):
-    """The way from the root to the present node. Each array is indexed by depth."""
+class Heaps(NamedTuple):
+    """The heap for the prefix of `n` morae starts at `n * stride`, which is 0 if they share one."""
+
+    keys: Keys
+    size: int
+    stride: int
+
+
+class Path(NamedTuple):
+    """The way from the root to the present node, by depth, and the nodes that wait for a visit."""
 
     rows: Ints
     sounds: Sounds
     settled: Ints  # With an open end: the least cost of ending the word at this depth or above.
-    column: Ints  # Room for `prefix_distance` to work in.
-
-
-class _Stack(NamedTuple):
-    visits: NDArray[np.int64]  # A node to visit in the low half, and its bound in the high half.
-    depths: NDArray[np.int64]
+    columns: Ints  # Room for `write_columns` to work in.
+    visits: NDArray[np.int64]  # A node in the low half, and its lower bound in the high half.
+    depths: Ints
 
 
 @inner
-def walk(trie: Trie, task: Task, heaps: Keys) -> None:
-    """Fill `heaps`: one for the query, or one for each of its prefixes by their length."""
-    longest = int64(trie.nodes[0].most)
-    tables = tables_for(task.query, task.costs, task.end_costs, longest, task.goal.open_end)
-    path = _Path(
-        np.empty((MAX_MORAE + 1) * tables.width, np.int32),
-        np.empty(MAX_MORAE, np.int16),
-        np.empty(MAX_MORAE + 1, np.int32),
-        np.empty(MAX_MORAE + 1, np.int32),
-    )
-    for cell in range(tables.width):
-        path.rows[cell] = 0
-    path.settled[0] = NEVER
-    room = MAX_MORAE * MOST_CHILDREN
-    stack = _Stack(np.empty(room, np.int64), np.empty(room, np.int64))
-    _walk(trie, task, heaps, tables, path, stack)
-
-
-@hot
-def _walk(trie: Trie, task: Task, heaps: Keys, tables: Tables, path: _Path, stack: _Stack) -> None:
+def walk(
+    trie: Trie,
+    is_full: NDArray[np.uint8],
+    task: Task,
+    candidates: Candidates,
+    heaps: Heaps,
+    tables: Tables,
+    path: Path,
+) -> None:
     """Depth first, the most promising child first, so that the k-th best cost falls early."""
-    nodes, least_keys, open_end = trie.nodes, task.candidates.least_keys, task.goal.open_end
-    visits, depths = stack
-    worst, limit = heaps[0, 0], task.cutoff
-    node, top, depth = nodes[0], int64(0), int64(0)
+    nodes, least_keys, rows, visits = trie.nodes, candidates.least_keys, path.rows, path.visits
+    worst, limit = heaps.keys[0], task.cutoff
+    node, top, depth = record(nodes, 0), int64(0), int64(0)
+    for cell in range(tables.width):
+        rows[cell] = 0
+    path.settled[0] = NEVER
 
     while True:
+        child = int64(node.first)
+        end, bottom = child + node.count, top
+        if node.count >= _MANY_CHILDREN and not task.open_end:
+            end = _end_of_short_enough(nodes, is_full, node, rows, depth, tables, limit)
         # Few children pass, and which ones is hard to foresee, so this loop does not branch.
-        bottom, first = top, int64(node.first)
-        for child in range(first, first + node.count):
-            bound = _bound_of(nodes[_at(child)], depth, path, tables, open_end)
-            visits[_at(top)] = bound << 32 | child
+        while child < end:
+            bound = _bound_of(record(nodes, child), depth, path, tables, task.open_end)
+            visits[top] = bound << 32 | child
             top += bound <= limit
+            child += 1
 
         passed, top = top, bottom
         for at in range(bottom, passed):
-            visit = visits[_at(at)]
-            child, bound = visit & _LOW_HALF, visit >> 32
-            node = nodes[_at(child)]
-            if len(least_keys):
-                least_key = least_keys[_at(child)]
-                if (bound << COST_SHIFT) + least_key > worst:
+            visit = visits[at]
+            child, bound = visit & _NODE_MASK, visit >> 32
+            node = record(nodes, child)
+            if is_given(least_keys):
+                if (bound << COST_SHIFT) + least_keys[child] > worst:
                     continue
-                visit += least_key >> COST_SHIFT << 32
+                visit += least_keys[child] >> COST_SHIFT << 32
             if node.sound > FINAL:
-                worst = _offer_leaf(trie, task, heaps, tables, path, node, depth, bound, limit)
+                worst = _offer(
+                    trie, task, candidates, heaps, tables, path, node, depth, bound, limit
+                )
                 limit = min(task.cutoff, worst >> COST_SHIFT)
-            else:
-                lanes.prefetch(nodes, int64(node.first))
-                _insert_in_order(visits, bottom, top, visit)
-                depths[_at(top)] = depth
-                top += 1
-
-        is_promising = False
-        while not is_promising:
-            if top == 0:
-                return
-            top -= 1
-            if visits[_at(top)] >> 32 > worst >> COST_SHIFT:
                 continue
-            node, depth = nodes[_at(visits[_at(top)] & _LOW_HALF)], depths[_at(top)]
-            # Most nodes have one child. Such a chain is followed without the stack.
-            while True:
-                _descend(int64(node.sound), depth, path, tables, open_end)
-                depth += 1
-                if node.count > 1:
-                    is_promising = True
-                    break
-                only = nodes[_at(node.first)]
-                if _bound_of(only, depth, path, tables, open_end) > limit:
-                    break
-                if only.sound > FINAL:
-                    is_promising = True
-                    break
-                node = only
+            lanes.prefetch(skip(nodes, int64(node.first)))
+            # This node's visits are kept falling, so that the cheapest is taken first.
+            place = top
+            while place > bottom and visits[place - 1] < visit:
+                visits[place] = visits[place - 1]
+                place -= 1
+            visits[place], path.depths[top] = visit, depth
+            top += 1
 
-
-@inlined
-def _bound_of(node: Any, depth: int, path: _Path, tables: Tables, open_end: bool) -> int:
-    sound, fewest, most = int64(node.sound), int64(node.fewest), int64(node.most)
-    bound = bound_after(path.rows, depth, sound, fewest, most, tables)
-    if open_end:
-        ended = cost_of_ending(path.rows, depth, sound, tables)
-        return min(bound, min(ended, int64(path.settled[_at(depth)])))
-    return bound
-
-
-@inlined
-def _descend(sound: int, depth: int, path: _Path, tables: Tables, open_end: bool) -> None:
-    path.sounds[_at(depth)] = sound
-    if open_end:
-        ended = cost_of_ending(path.rows, depth, sound, tables)
-        path.settled[_at(depth + 1)] = min(path.settled[_at(depth)], ended)
-    write_row(path.rows, depth, sound, tables)
-
-
-@inlined
-def _insert_in_order(visits: NDArray[np.int64], bottom: int, top: int, visit: int) -> None:
-    """Keep `visits[bottom:top]` falling, so that the cheapest is taken first."""
-    while top > bottom and visits[_at(top - 1)] < visit:
-        visits[_at(top)] = visits[_at(top - 1)]
+        while top and visits[top - 1] >> 32 > worst >> COST_SHIFT:
+            top -= 1
+        if top == 0:
+            return
         top -= 1
-    visits[_at(top)] = visit
+        node, depth = record(nodes, visits[top] & _NODE_MASK), int64(path.depths[top])
+        sound = int64(node.sound)
+        path.sounds[depth] = sound
+        if task.open_end:
+            ended = bound_after(rows, depth, sound + FINAL, int64(0), int64(0), tables)
+            path.settled[depth + 1] = min(int64(path.settled[depth]), ended)
+        write_row(rows, depth, sound, tables)
+        depth += 1
 
 
-@hot
-def _offer_leaf(
-    trie: Trie,
-    task: Task,
-    heaps: Keys,
-    tables: Tables,
-    path: _Path,
-    leaf: Any,
+@inlined
+def _end_of_short_enough(
+    nodes: Any,
+    is_full: NDArray[np.uint8],
+    node: Any,
+    rows: Ints,
     depth: int,
-    bound: int,
+    tables: Tables,
     limit: int,
 ) -> int:
-    """Offer a leaf's entries to the heaps, and return the worst key that a heap now holds."""
-    query, costs, end_costs, _, goal, candidates = task
-    first, count = int64(leaf.first), int64(leaf.count)
-    if not goal.prefixes:  # At a leaf the bound is the exact cost.
-        offer(heaps[0], trie.entries, first, count, bound << COST_SHIFT, candidates)
-        return int64(heaps[0, 0])
+    """Where the children start whose words are all too long. Siblings are sorted by that."""
+    end = int64(node.first) + node.count
+    last = record(nodes, end - 1)
+    affordable, most = int64(node.fewest), int64(last.fewest) + is_full[last.sound]
+    while affordable < most and bound_with_at_least(rows, depth, affordable + 1, tables) <= limit:
+        affordable += 1
+    if affordable == most:
+        return end
+    end = int64(node.first)
+    while record(nodes, end).fewest + is_full[record(nodes, end).sound] <= affordable:
+        end += 1
+    return end
 
-    # The row took any mora for the query's last, if that was cheaper. So it holds only a bound
-    # for each prefix, and those that pass are worked out exactly.
-    _descend(int64(leaf.sound), depth, path, tables, goal.open_end)
-    length, worst = depth + 1, -NEVER << COST_SHIFT
-    for end in range(1, len(query) + 1):
-        if end_costs[end] >= NEVER:
-            continue
-        heap = heaps[end if len(heaps) > 1 else 0]
-        fits = end == length or not goal.same_length
-        if fits and path.rows[length * tables.width + end] + tables.ends[end] <= limit:
-            cost = prefix_distance(query, end, path.sounds, length, costs.exact, path.column)
-            cost += end_costs[end]
+
+@inlined
+def _bound_of(node: Any, depth: int, path: Path, tables: Tables, open_end: bool) -> int:
+    sound = int64(node.sound)
+    bound = bound_after(path.rows, depth, sound, int64(node.fewest), int64(node.most), tables)
+    if not open_end:
+        return bound
+    last = sound if sound > FINAL else sound + FINAL
+    ended = bound_after(path.rows, depth, last, int64(0), int64(0), tables)
+    return min(bound, min(ended, int64(path.settled[depth])))
+
+
+@inner
+def _offer(
+    trie: Trie,
+    task: Task,
+    candidates: Candidates,
+    heaps: Heaps,
+    tables: Tables,
+    path: Path,
+    leaf: Any,
+    depth: int,
+    cost: int,
+    limit: int,
+) -> int:
+    """Offer a leaf's entries to the heaps, and return the worst key that a heap now holds.
+
+    For a whole query, a leaf's lower bound is its exact `cost`. For prefixes, the row took any mora
+    for the query's last if that was cheaper, so the prefixes that pass are worked out exactly.
+    """
+    query, length, has_prefixes = task.query, depth + 1, is_given(task.end_costs)
+    if has_prefixes:
+        path.sounds[depth] = leaf.sound
+        write_row(path.rows, depth, int64(leaf.sound), tables)
+    worst = -NEVER << COST_SHIFT
+    for end in range(1 if has_prefixes else task.length, task.length + 1):
+        heap = skip(heaps.keys, end * heaps.stride)
+        if has_prefixes:
+            if task.end_costs[end] >= NEVER:
+                continue
+            cost = path.rows[length * tables.width + end] + tables.ends[end]
+            if task.same_length and end != length:
+                cost = NEVER
             if cost <= limit:
-                offer(heap, trie.entries, first, count, cost << COST_SHIFT | end, candidates)
+                mark = FINAL if end < task.length else 0
+                query[end - 1] += mark
+                cost = task.end_costs[end] + write_columns(
+                    query, end, path.sounds, int64(0), length, task.costs, path.columns
+                )
+                query[end - 1] -= mark
+        for at in range(leaf.count if cost <= limit else 0):
+            entry = int64(trie.entries[leaf.first + at])
+            if is_given(candidates.allowed) and not candidates.allowed[entry]:
+                continue
+            has_keys = is_given(candidates.keys)
+            key = cost << COST_SHIFT | end
+            key += candidates.keys[entry] if has_keys else entry << ENTRY_SHIFT
+            if key < heap[0]:
+                keep(heap, heaps.size, key)
+            elif not has_keys:
+                break  # The later entries of a leaf lose every tie.
         worst = max(worst, heap[0])
     return worst

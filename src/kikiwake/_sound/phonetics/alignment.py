@@ -43,10 +43,7 @@ class Step(NamedTuple):
 def cheapest_edits(
     query: NDArray[np.int16], word: NDArray[np.int16], costs: NDArray[np.int32]
 ) -> list[tuple[int, int]]:
-    """The (query sound, word sound) pairs of the best alignment, GAP for a missing side.
-
-    The matcher compiles this function, so it keeps to what numba supports.
-    """
+    """The (query sound, word sound) pairs of the best alignment, GAP for a missing side."""
     best = np.zeros((len(query) + 1, len(word) + 1), np.int64)
     for j in range(len(word)):
         best[0, j + 1] = best[0, j] + costs[GAP, word[j]]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, MissingExtraError, UnreadableError, quote
-from kikiwake._sound.matching.compiling import kernel
+from kikiwake._sound.matching.compiling import threaded_kernel
 from kikiwake._tasks.rankers.baseline import as_katakana, rank_by_distances
 
 Floats = NDArray[np.float64]
@@ -69,17 +69,24 @@ class _Scorer:
             swaps = np.array(
                 [[calculator.replace_cost_func(morae[q], w) for w in morae] for q in query], float
             ).reshape(len(query), len(morae))
-            _edit_distances(swaps, deletes[query], inserts, flat, starts, row)
+            _edit_distances(
+                swaps, deletes[query], inserts, flat, starts, np.empty(len(query) + 1), row
+            )
         return table
 
 
-@kernel
+@threaded_kernel
 def _edit_distances(
-    swaps: Floats, deletes: Floats, inserts: Floats, morae: Numbers, starts: Numbers, out: Floats
+    swaps: Floats,
+    deletes: Floats,
+    inserts: Floats,
+    morae: Numbers,
+    starts: Numbers,
+    column: Floats,
+    out: Floats,
 ) -> None:
     """One query against every word. Costs are summed from the start of the words, as KanaSim
     sums them, so that rounding makes the same ties."""
-    column = np.zeros(len(deletes) + 1)
     for word in range(len(out)):
         column[0] = 0.0
         for i in range(len(deletes)):
