@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from kikiwake._sound.pairs import pair_as_json
+from kikiwake._sound.shapes import as_json
 from kikiwake._web.replies import Options, Pairs, Problem, Result
 from web.samples import LONG_VALUE
 
@@ -50,7 +50,7 @@ def test_each_option_gives_what_the_library_does(api, songs, options):
 def test_pairs_are_those_of_the_library(api, songs):
     found = api.get("pairs", params={"list": "songs.csv", "min_similarity": 0.6}).json()
     assert Pairs.model_validate(found).model_dump() == found
-    assert found["pairs"] == list(map(pair_as_json, songs.pairs(0.6)))
+    assert found["pairs"] == as_json(songs.pairs(0.6))
     assert len(found["pairs"]) > 1
 
 

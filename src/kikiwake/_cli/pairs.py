@@ -49,8 +49,8 @@ def pairs(
     \b
     Example: kikiwake pairs customers.csv --min-similarity 0.9
     """
+    from kikiwake._sound import shapes
     from kikiwake._sound.lists.filters import parse_where
-    from kikiwake._sound.pairs import pair_as_json
     from kikiwake._sound.phonetics.profile import load_profile
 
     if bool(words) == bool(builtin):
@@ -69,7 +69,7 @@ def pairs(
     )
     found = index.pairs(min_similarity, costs, where=conditions)
     if form == "json":
-        output.write_json([pair_as_json(pair) for pair in found], out)
+        output.write_json(shapes.as_json(found), out)
     elif form == "csv":
         _write_csv(found, index.columns, out)
     elif found:

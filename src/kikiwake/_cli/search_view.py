@@ -50,10 +50,10 @@ def _show_result(result: Result) -> None:
 
 
 def _as_json(results: Sequence[Result]) -> list[dict[str, Any]]:
-    from kikiwake._sound.results import hit_as_json
+    from kikiwake._sound.shapes import as_json
 
     return [
-        {"query": query, "reading": reading or None, "hits": list(map(hit_as_json, hits))}
+        {"query": query, "reading": reading or None, "hits": as_json(hits)}
         | ({"error": error} if error else {})
         for query, reading, hits, error in results
     ]

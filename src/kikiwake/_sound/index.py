@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
-from kikiwake._base.errors import InputError, first_few, quote, require_positive, warn
+from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._base.files import StrPath
+from kikiwake._base.keywords import WithKeywords
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._sound.find.finder import DEFAULT_CONFIDENCE, find_terms
 from kikiwake._sound.find.results import TermMatch
@@ -16,8 +17,9 @@ from kikiwake._sound.lists.frequency import frequencies_of_column
 from kikiwake._sound.lists.index_file import is_index_file, load_contents, save_contents
 from kikiwake._sound.lists.store import Contents, Texts, columns_of
 from kikiwake._sound.matching.encoding import encode
-from kikiwake._sound.matching.matcher import Match, Matcher
+from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.matching.threads import map_batches
+from kikiwake._sound.options import PairsOptions, SearchManyOptions, SearchOptions
 from kikiwake._sound.pairs import Pair, find_pairs
 from kikiwake._sound.parody.locks import Locks
 from kikiwake._sound.parody.song import Song
@@ -110,76 +112,31 @@ class Index:
     def __repr__(self) -> str:
         return f"<Index of {len(self):,} entries>"
 
-    def search(
-        self,
-        query: str,
-        k: int | None = 10,
-        profile: ProfileLike = "parody",
-        *,
-        where: Where | None = None,
-        match: Match = "whole",
-        max_distance: float | None = None,
-        min_similarity: float | None = None,
-        familiarity: float | None = None,
-        exclude_same: bool = False,
-        unique: str | None = None,
-    ) -> list[Hit]:
+    @WithKeywords(SearchOptions)
+    def search(self, query: str, options: SearchOptions) -> list[Hit]:
         """The `k` entries that sound most like `query`: nearest first, ties in list order.
 
-        `where` keeps to the entries with these fields, each a value or a list of values.
-        A name that ends in ~, as in `{"team~": "阪神"}`, matches part of a field.
-        `match` says where in a word the query lies: "whole", "start", "end" or "inside".
-        `max_distance` and `min_similarity` drop loose hits; with either, `k=None` gives all hits.
-        `familiarity` is the cost of a word's being ten times rarer; None takes the profile's own.
-        `exclude_same` drops the words that sound exactly as the query does.
-        `unique` keeps only the best hit for each "word", "reading" or value of a column.
+        With `max_distance` or `min_similarity`, `k=None` gives all the hits.
+        `where` maps a column to a value or a list of values, as in `{"team~": "阪神"}`.
+        A `familiarity` of None takes the profile's own.
         """
-        limits = max_distance, min_similarity
-        search = Search(
-            self._lexicon, k, profile, where, match, *limits, familiarity, exclude_same, unique
-        )
-        return search([read(query)])[0]
+        return Search(self._lexicon, options)([read(query)])[0]
 
-    def search_many(
-        self,
-        queries: Iterable[str],
-        k: int | None = 10,
-        profile: ProfileLike = "parody",
-        *,
-        where: Where | None = None,
-        match: Match = "whole",
-        max_distance: float | None = None,
-        min_similarity: float | None = None,
-        familiarity: float | None = None,
-        exclude_same: bool = False,
-        unique: str | None = None,
-        threads: int | None = None,
-    ) -> list[list[Hit]]:
-        """`search` for each query, on all cores unless `threads` says otherwise."""
-        if threads is not None:
-            require_positive("threads", threads)
+    @WithKeywords(SearchManyOptions)
+    def search_many(self, queries: Iterable[str], options: SearchManyOptions) -> list[list[Hit]]:
+        """`search` for each query."""
         if isinstance(queries, str):
             raise InputError("search_many takes a list of queries. For one, use search.")
-        limits = max_distance, min_similarity
-        search = Search(
-            self._lexicon, k, profile, where, match, *limits, familiarity, exclude_same, unique
-        )
-        return map_batches(search, [read(query) for query in queries], threads)
+        search = Search(self._lexicon, options)
+        return map_batches(search, [read(query) for query in queries], options.threads)
 
-    def pairs(
-        self,
-        min_similarity: float = 0.8,
-        profile: ProfileLike = "spelling",
-        *,
-        where: Where | None = None,
-        threads: int | None = None,
-    ) -> list[Pair]:
+    @WithKeywords(PairsOptions)
+    def pairs(self, options: PairsOptions) -> list[Pair]:
         """Every pair of entries that sound at least this alike: each pair once, best first.
 
-        `where` keeps to the entries with these fields. All cores are used unless `threads` says
-        otherwise. A threshold that would give over five million pairs is refused.
+        A threshold that would give over five million pairs is refused. `where` is as in `search`.
         """
-        return find_pairs(self._lexicon, min_similarity, profile, where, threads)
+        return find_pairs(self._lexicon, options)
 
     def find(
         self,

@@ -1,20 +1,20 @@
 """Pairs: all the entries of one list that sound alike."""
 
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._base.errors import InputError, require_positive, require_share, with_code
+from kikiwake._base.errors import InputError, with_code
 from kikiwake._base.progress import counter
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.entries import Entry
-from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.matching.similarity import cutoffs_for, deletion_costs_of, similarities
 from kikiwake._sound.matching.threads import CORES
-from kikiwake._sound.phonetics.profile import ProfileLike, load_profile
+from kikiwake._sound.options import PairsOptions
+from kikiwake._sound.phonetics.profile import load_profile
 
 MAX_PAIRS = 5_000_000
 
@@ -37,31 +37,14 @@ class Pair(NamedTuple):
     similarity: float
 
 
-def pair_as_json(pair: Pair) -> dict[str, Any]:
-    def side(entry: Entry) -> dict[str, Any]:
-        return {"word": entry.word, "reading": entry.reading, "fields": entry.fields}
-
-    return {"first": side(pair.first), "second": side(pair.second), "similarity": pair.similarity}
-
-
-def find_pairs(
-    lexicon: Lexicon,
-    min_similarity: float,
-    profile: ProfileLike,
-    where: Where | None,
-    threads: int | None,
-    most: int | None = None,
-) -> list[Pair]:
-    require_share("min_similarity", min_similarity)
-    if threads is not None:
-        require_positive("threads", threads)
-    threads, most = threads or CORES, most or MAX_PAIRS
-    codes, scores = _search_each_entry(lexicon, min_similarity, profile, where, threads, most)
+def find_pairs(lexicon: Lexicon, options: PairsOptions, most: int | None = None) -> list[Pair]:
+    most = most or MAX_PAIRS
+    codes, scores = _search_each_entry(lexicon, options, most)
     # Most pairs were found from both sides. Sorted best first, a pair's first finding is kept.
     order = np.lexsort((codes, -scores))
     _, firsts = np.unique(codes[order], return_index=True)
     order = order[np.sort(firsts)]
-    _require_few_enough(len(order), most, min_similarity)
+    _require_few_enough(len(order), most, options.min_similarity)
 
     earlier, later = np.divmod(codes[order], len(lexicon))
     words, readings = lexicon.contents.words, lexicon.contents.readings
@@ -74,15 +57,11 @@ def find_pairs(
 
 
 def _search_each_entry(
-    lexicon: Lexicon,
-    min_similarity: float,
-    profile: ProfileLike,
-    where: Where | None,
-    threads: int,
-    most: int,
+    lexicon: Lexicon, options: PairsOptions, most: int
 ) -> tuple[Numbers, Similarities]:
     """Each finding of a pair: a code made of its two entries' numbers, and its similarity."""
-    costs, allowed, size = load_profile(profile), lexicon.allowed(where), len(lexicon)
+    costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
+    min_similarity, size = options.min_similarity, len(lexicon)
 
     def search_batch(numbers: Numbers) -> tuple[Numbers, Similarities, int]:
         queries = lexicon.matcher.readings.take(numbers)
@@ -100,7 +79,7 @@ def _search_each_entry(
     step = max(1, min(_LARGEST_BATCH, _MOST_MATCHES_IN_A_BATCH // size))
     batches = [numbers[start : start + step] for start in range(0, len(numbers), step)]
     all_codes, all_scores, at_least = [np.zeros(0, np.int64)], [np.zeros(0)], 0
-    pool = ThreadPoolExecutor(threads, "kikiwake-pairs")
+    pool = ThreadPoolExecutor(options.threads or CORES, "kikiwake-pairs")
     try:
         with counter("Comparing entries", len(batches)) as advance:
             for codes, scores, count in pool.map(search_batch, batches):

@@ -1,4 +1,4 @@
-"""Hits as JSON and as rows of a table."""
+"""Hits as rows of a table."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -7,22 +7,6 @@ from kikiwake._sound.lists.entries import Hit
 from kikiwake._sound.phonetics.alignment import spell
 
 _OUR_COLUMNS = ("query", "query_reading", "rank", "word", "reading", "distance", "alignment")
-
-
-def hit_as_json(hit: Hit) -> dict[str, Any]:
-    return {
-        "word": hit.word,
-        "reading": hit.reading,
-        "distance": hit.distance,
-        "similarity": hit.similarity,
-        "rarity_cost": hit.rarity_cost,
-        "spellings": hit.spellings,
-        "fields": hit.fields,
-        "alignment": [
-            {"query": step.query, "word": step.word, "cost": step.cost, "grade": step.grade}
-            for step in hit.alignment
-        ],
-    }
 
 
 def as_rows(query: str, reading: str, hits: Sequence[Hit]) -> Iterator[Mapping[str, Any]]:

@@ -12,10 +12,11 @@ from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.lists.entries import Hit
 from kikiwake._sound.lists.filters import parse_where
 from kikiwake._sound.matching.matcher import Match
-from kikiwake._sound.pairs import find_pairs, pair_as_json
+from kikiwake._sound.options import PairsOptions, SearchOptions
+from kikiwake._sound.pairs import find_pairs
 from kikiwake._sound.phonetics.reading import read
-from kikiwake._sound.results import hit_as_json
 from kikiwake._sound.search import Search
+from kikiwake._sound.shapes import as_json
 from kikiwake._web.asking import Asked, Conditions, Familiarity, ListName, ProfileName, documented
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lane, Lanes
@@ -93,18 +94,13 @@ class _Searches:
     def _prepare(self) -> Search:
         asked = self.asked
         profile = self.catalog.profile(asked.profile)
-        return Search(
-            lexicon_of(self.catalog.index(asked.list_name)),
+        options = SearchOptions(
             asked.k or MAX_HITS + 1,
             profile,
-            parse_where(asked.where),
-            asked.match,
-            asked.max_distance,
-            asked.min_similarity,
-            asked.familiarity,
-            asked.exclude_same,
-            asked.unique,
+            where=parse_where(asked.where),
+            **asked.model_dump(exclude={"q", "k", "list_name", "profile", "where"}),
         )
+        return Search(lexicon_of(self.catalog.index(asked.list_name)), options)
 
 
 def _answer(query: str, reading: str, hits: list[Hit]) -> Response | Exception:
@@ -113,7 +109,7 @@ def _answer(query: str, reading: str, hits: list[Hit]) -> Response | Exception:
             f"The threshold lets through over {MAX_HITS:,} hits. Tighten it, or give k a number."
         )
         return refusal("too_many_hits", cause, limit=MAX_HITS)
-    return Json({"query": query, "reading": reading, "hits": list(map(hit_as_json, hits))})
+    return Json({"query": query, "reading": reading, "hits": as_json(hits)})
 
 
 def _pairs(catalog: Catalog, asked: PairsAsked) -> Response:
@@ -128,8 +124,8 @@ def _pairs(catalog: Catalog, asked: PairsAsked) -> Response:
             f"{MAX_PAIRED_ENTRIES:,}. Keep to a part with a filter, or run: kikiwake pairs",
             limit=MAX_PAIRED_ENTRIES,
         )
-    pairs = find_pairs(lexicon, asked.min_similarity, profile, where, 1, MAX_PAIRS)
-    return Json({"pairs": list(map(pair_as_json, pairs))})
+    options = PairsOptions(asked.min_similarity, profile, where=where, threads=1)
+    return Json({"pairs": as_json(find_pairs(lexicon, options, MAX_PAIRS))})
 
 
 def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:

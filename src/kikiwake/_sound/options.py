@@ -1,0 +1,89 @@
+"""The options of search and pairs, and those that every job shares."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from kikiwake._base.options import Option, Options
+
+if TYPE_CHECKING:
+    from kikiwake._sound.lists.filters import Where
+    from kikiwake._sound.phonetics.profile import ProfileLike
+
+# The kernel's sums have room for costs as large as a profile's greatest weight.
+MAX_COST = 100
+
+ProfileOption = Annotated[
+    "ProfileLike",
+    Option(
+        "What counts as alike: parody, rhyme, hearing, spelling, or a file from tune.",
+        metavar="NAME",
+        flag_type=str,
+    ),
+]
+WhereOption = Annotated[
+    "Where | None",
+    Option(
+        "Use only entries with this value. COLUMN~ before a value matches part of a cell.",
+        metavar="COLUMN=VALUE",
+        flag_type=list[str],
+    ),
+]
+FamiliarityOption = Annotated[
+    float | None,
+    Option(
+        "Prefer familiar words: a word ten times rarer costs this much more. Try 0.5.",
+        metavar="COST",
+        least=0,
+        most=MAX_COST,
+    ),
+]
+ThreadsOption = Annotated[
+    int | None, Option("How many cores to use; by default all.", least=1, python_only=True)
+]
+
+
+@dataclass(frozen=True)
+class SearchOptions(Options):
+    k: Annotated[int | None, Option("How many hits to give for each query.", least=1)] = 10
+    profile: ProfileOption = "parody"
+    _: KW_ONLY
+    where: WhereOption = None
+    match: Annotated[
+        Literal["whole", "start", "end", "inside"],
+        Option("Which part of each word to compare with the query."),
+    ] = "whole"
+    max_distance: Annotated[
+        float | None, Option("Drop hits that are further than this.", least=0)
+    ] = None
+    min_similarity: Annotated[
+        float | None, Option("Drop hits that are less alike than this.", least=0, most=1)
+    ] = None
+    familiarity: FamiliarityOption = None
+    exclude_same: Annotated[bool, Option("Drop words that sound just as the query does.")] = False
+    unique: Annotated[
+        str | None,
+        Option(
+            "Keep only the best hit for each 'word', 'reading' or value of this column.",
+            metavar="WHAT",
+        ),
+    ] = None
+
+    @property
+    def has_threshold(self) -> bool:
+        return self.max_distance is not None or self.min_similarity is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchManyOptions(SearchOptions):
+    threads: ThreadsOption = None
+
+
+@dataclass(frozen=True)
+class PairsOptions(Options):
+    min_similarity: Annotated[
+        float, Option("How alike a pair must be; 1 is the same sound.", least=0, most=1)
+    ] = 0.8
+    profile: ProfileOption = "spelling"
+    _: KW_ONLY
+    where: WhereOption = None
+    threads: ThreadsOption = None
