@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.matching.compiling import inner, int64
+from kikiwake._sound.matching.compiling import inlined, inner, int64
 from kikiwake._sound.matching.encoding import Sounds
 from kikiwake._sound.matching.lanes import LANES
 from kikiwake._sound.matching.pointers import is_given, skip
 from kikiwake._sound.matching.trie import IS_FULL
 from kikiwake._sound.phonetics.profile import Profile
+from kikiwake._sound.phonetics.reading import MAX_MORAE
 from kikiwake._sound.phonetics.sounds import FINAL, GAP
 
 Ints = NDArray[np.int32]
@@ -24,6 +25,7 @@ Ints = NDArray[np.int32]
 # Above any distance that MAX_MORAE and MAX_WEIGHT allow; three of them still fit in an int32.
 NEVER = 1 << 29
 MAX_MORA_WEIGHT = 5
+DEPTHS = MAX_MORAE + 1
 # The length of a row of a table of costs: the gap, each sound, and each again as a word's last.
 SOUND_COUNT = 2 * FINAL + 1
 
@@ -70,7 +72,7 @@ def _stacked_costs(profile: Profile, tenths: tuple[int, ...]) -> Costs:
 
 
 class Tables(NamedTuple):
-    """Each table is a series of rows of `width` cells."""
+    """A row has `width` cells. A table holds the first eight cells of all its rows, then the next."""
 
     width: int
     swaps: Ints  # By the word's sound: what a swap for it costs, over deleting the query's mora.
@@ -98,55 +100,64 @@ def tables_for(
     the least that any full mora could, with any number of other morae among them. `at_most` is the
     same to `r` or fewer wildcards, each costing the least that any mora could.
     """
-    width = (length // LANES + 1) * LANES
+    width, depths = (length // LANES + 1) * LANES, int64(DEPTHS)
     ends, swaps = room, skip(room, width)
     at_least = skip(swaps, SOUND_COUNT * width)
-    at_most = skip(at_least, (longest + 1) * width)
-    for cell in range(SOUND_COUNT * width):
-        swaps[cell] = 0
-    for cell in range(2 * (longest + 1) * width):
-        at_least[cell] = NEVER
+    at_most = skip(at_least, DEPTHS * width)
+    deleted = int64(0)
     for i in range(width):
         ends[i] = NEVER
-
-    deleted = int64(0)
-    for i in range(length + 1):
-        if is_given(end_costs):
+        if is_given(end_costs) and i <= length:
             ends[i] = min(deleted + end_costs[i], NEVER)
         elif i == length:
             ends[i] = deleted
         if i < length:
-            from_mora = skip(costs.walked, query[i] * SOUND_COUNT)
-            deleted += from_mora[GAP]
-            for sound in range(SOUND_COUNT):
-                swaps[sound * width + i + 1] = from_mora[sound] - from_mora[GAP]
+            deleted += costs.walked[query[i] * SOUND_COUNT + GAP]
 
-    for r in range(longest + 1):
-        least, most = skip(at_least, r * width), skip(at_most, r * width)
-        fewer = -width if r else 0
-        for i in range(length, -1, -1):
-            lower, upper = (
-                least[i - width] + costs.to_full[GAP] if r else int64(ends[i]),
-                int64(ends[i]),
-            )
+    # The cells beyond the query, and the swap into its first cell, must only be harmless.
+    for cell in range(SOUND_COUNT * width):
+        swaps[cell] = 0
+    for i in range(length):
+        from_mora, column = (
+            skip(costs.walked, query[i] * SOUND_COUNT),
+            _column(swaps, i + 1, int64(SOUND_COUNT)),
+        )
+        for sound in range(SOUND_COUNT):
+            column[sound * LANES] = from_mora[sound] - from_mora[GAP]
+
+    for i in range(width - 1, -1, -1):
+        least, most = _column(at_least, i, depths), _column(at_most, i, depths)
+        next_least, next_most = _column(at_least, i + 1, depths), _column(at_most, i + 1, depths)
+        sound = int64(query[i]) if i < length else int64(GAP)
+        deletion = costs.walked[sound * SOUND_COUNT + GAP]
+        lower = int64(ends[i])
+        for r in range(0, (longest + 1) * LANES, LANES):
+            upper, fewer = int64(ends[i]), max(r - LANES, 0)
             if i < length:
-                sound = query[i]
-                deletion = costs.walked[sound * SOUND_COUNT + GAP]
-                lower = min(lower, least[i + 1] + costs.to_other[sound] - deletion)
-                lower = min(lower, least[fewer + i + 1] + costs.to_full[sound] - deletion)
-                upper = min(upper, int64(most[i + 1]))
+                lower = min(lower, next_least[r] + costs.to_other[sound] - deletion)
+                lower = min(lower, next_least[fewer] + costs.to_full[sound] - deletion)
+                upper = min(upper, int64(next_most[r]))
                 if r:
-                    upper = min(upper, most[fewer + i + 1] + costs.to_any[sound] - deletion)
-            least[i], most[i] = min(lower, NEVER), upper
+                    upper = min(upper, next_most[fewer] + costs.to_any[sound] - deletion)
+            least[r], most[r] = lower, upper
+            lower = min(lower + costs.to_full[GAP], NEVER)
 
-    if open_end:  # The rest of the word is free, however long it is.
-        for cell in range((longest + 1) * width):
-            at_least[cell] = -NEVER
     # Only half the cutoff may be spent up to the frugal place, as if the other half were still to
     # come. Row 0 is left alone, since it gives the exact cost of a leaf.
     still_to_come = cutoff - cutoff // 2
-    for i in range(frugal_place + 1):
-        for cell in range(width + i, (longest + 1) * width, width):
-            at_most[cell] = max(int64(at_most[cell]), still_to_come)
-        still_to_come += costs.walked[query[i] * SOUND_COUNT + GAP]
+    for i in range(width if open_end else frugal_place + 1):
+        least, most = _column(at_least, i, depths), _column(at_most, i, depths)
+        for r in range(0, (longest + 1) * LANES, LANES):
+            if open_end:  # The rest of the word is free, however long it is.
+                least[r] = -NEVER
+            elif r:
+                most[r] = max(int64(most[r]), still_to_come)
+        if not open_end:
+            still_to_come += costs.walked[query[i] * SOUND_COUNT + GAP]
     return Tables(width, swaps, costs.walked, ends, at_least, at_most)
+
+
+@inlined
+def _column(table: Ints, cell: int, rows: int) -> Ints:
+    """This cell of the table's first row. That of each further row is `LANES` further on."""
+    return skip(table, (cell - cell % LANES) * rows + cell % LANES)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.matching.bounds import NEVER, SOUND_COUNT, Costs, Ints, tables_for
+from kikiwake._sound.matching.bounds import DEPTHS, NEVER, SOUND_COUNT, Costs, Ints, tables_for
 from kikiwake._sound.matching.compiling import inner, int64, threaded_kernel
 from kikiwake._sound.matching.encoding import Morae, Readings, Sounds, write_sounds
 from kikiwake._sound.matching.lanes import LANES
@@ -28,11 +28,10 @@ Numbers = NDArray[np.int64]
 
 # Under a cutoff, or where matches are dropped, the size of the heap that is needed is not known.
 _FIRST_HEAP, _HEAP_GROWTH = 16, 8
-_DEPTHS = MAX_MORAE + 1
 _MOST_WAITING = MAX_MORAE * MOST_CHILDREN
 _WIDEST_ROW = (MAX_MORAE // LANES + 1) * LANES
-_ROOM_FOR_TABLES = (SOUND_COUNT + 2 * _DEPTHS + 1) * _WIDEST_ROW
-_ROOM_FOR_INTS = _ROOM_FOR_TABLES + (2 * _WIDEST_ROW + 2) * _DEPTHS + _MOST_WAITING
+_ROOM_FOR_TABLES = (SOUND_COUNT + 2 * DEPTHS + 1) * _WIDEST_ROW
+_ROOM_FOR_INTS = _ROOM_FOR_TABLES + (2 * _WIDEST_ROW + 2) * DEPTHS + _MOST_WAITING + MOST_CHILDREN
 
 
 class Job(NamedTuple):
@@ -86,10 +85,11 @@ def _search(
     job, found, room = pointers(arrays), pointers(table), table.shape[1]
     longest, entry_count = int64(arrays.trie.nodes[0].most), len(arrays.trie.entries)
     rows = skip(pointers(ints), _ROOM_FOR_TABLES)
-    columns = skip(rows, _WIDEST_ROW * _DEPTHS)
-    sounds = skip(columns, _WIDEST_ROW * _DEPTHS)
+    columns = skip(rows, _WIDEST_ROW * DEPTHS)
+    sounds = skip(columns, _WIDEST_ROW * DEPTHS)
+    settled, depths = skip(sounds, DEPTHS), skip(sounds, 2 * DEPTHS)
     path = Path(
-        rows, sounds, skip(sounds, _DEPTHS), columns, pointers(longs), skip(sounds, 2 * _DEPTHS)
+        rows, sounds, settled, columns, pointers(longs), depths, skip(depths, _MOST_WAITING)
     )
     filled, usual_size = 0, int64(_FIRST_HEAP)
 

@@ -133,11 +133,11 @@ def _measure_branches(all_nodes: Any, full_table: NDArray[np.uint8]) -> None:
         if node.sound > FINAL:
             continue
         for at in range(int64(node.first), int64(node.first) + node.count):
-            node.most = max(int64(node.most), record(nodes, at).most + 1)
-            need = record(nodes, at).fewest + is_full[record(nodes, at).sound]
+            node.most = max(int64(node.most), int64(record(nodes, at).most) + 1)
+            need = int64(record(nodes, at).fewest + is_full[record(nodes, at).sound])
             while at > node.first:
                 before = record(nodes, at - 1)
-                if before.fewest + is_full[before.sound] <= need:
+                if int64(before.fewest + is_full[before.sound]) <= need:
                     break
                 nodes[at - 1], nodes[at] = nodes[at], nodes[at - 1]
                 at -= 1

@@ -12,7 +12,7 @@ from kikiwake._sound.matching.edits import write_columns
 from kikiwake._sound.matching.encoding import Sounds
 from kikiwake._sound.matching.pointers import is_given, record, skip
 from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys, keep
-from kikiwake._sound.matching.rows import bound_after, bound_with_at_least, write_row
+from kikiwake._sound.matching.rows import bound_with_at_least, lower_bounds, write_next_row
 from kikiwake._sound.matching.trie import Trie
 from kikiwake._sound.phonetics.sounds import FINAL
 
@@ -50,6 +50,7 @@ class Path(NamedTuple):
     columns: Ints  # Room for `write_columns` to work in.
     visits: NDArray[np.int64]  # A node in the low half, and its lower bound in the high half.
     depths: Ints
+    bounds: Ints  # Of the present node's children.
 
 
 @inner
@@ -71,16 +72,18 @@ def walk(
     path.settled[0] = NEVER
 
     while True:
-        child = int64(node.first)
-        end, bottom = child + node.count, top
-        if node.count >= _MANY_CHILDREN and not task.open_end:
-            end = _end_of_short_enough(nodes, is_full, node, rows, depth, tables, limit)
+        first, count, row = int64(node.first), int64(node.count), skip(rows, depth * tables.width)
+        children, bottom = skip(nodes, first), top
+        if count >= _MANY_CHILDREN and not task.open_end:
+            count = _count_short_enough(children, count, is_full, row, tables, limit)
+        lower_bounds(children, count, row, tables, False, True, path.bounds)
+        if task.open_end:
+            _allow_for_ending(children, count, row, tables, path.settled[depth], path.bounds)
         # Few children pass, and which ones is hard to foresee, so this loop does not branch.
-        while child < end:
-            bound = _bound_of(record(nodes, child), depth, path, tables, task.open_end)
-            visits[top] = bound << 32 | child
+        for at in range(count):
+            bound = int64(path.bounds[at])
+            visits[top] = bound << 32 | first + at
             top += bound <= limit
-            child += 1
 
         passed, top = top, bottom
         for at in range(bottom, passed):
@@ -111,49 +114,41 @@ def walk(
         if top == 0:
             return
         top -= 1
-        node, depth = record(nodes, visits[top] & _NODE_MASK), int64(path.depths[top])
-        sound = int64(node.sound)
-        path.sounds[depth] = sound
+        child, depth = visits[top] & _NODE_MASK, int64(path.depths[top])
+        node, row = record(nodes, child), skip(rows, depth * tables.width)
         if task.open_end:
-            ended = bound_after(rows, depth, sound + FINAL, int64(0), int64(0), tables)
-            path.settled[depth + 1] = min(int64(path.settled[depth]), ended)
-        write_row(rows, depth, sound, tables)
+            ended = skip(path.settled, depth + 1)
+            ended[0] = NEVER
+            _allow_for_ending(skip(nodes, child), int64(1), row, tables, path.settled[depth], ended)
+        path.sounds[depth] = node.sound
+        write_next_row(row, int64(node.sound), tables)
         depth += 1
 
 
 @inlined
-def _end_of_short_enough(
-    nodes: Any,
-    is_full: NDArray[np.uint8],
-    node: Any,
-    rows: Ints,
-    depth: int,
-    tables: Tables,
-    limit: int,
+def _count_short_enough(
+    children: Any, count: int, is_full: NDArray[np.uint8], row: Ints, tables: Tables, limit: int
 ) -> int:
-    """Where the children start whose words are all too long. Siblings are sorted by that."""
-    end = int64(node.first) + node.count
-    last = record(nodes, end - 1)
-    affordable, most = int64(node.fewest), int64(last.fewest) + is_full[last.sound]
-    while affordable < most and bound_with_at_least(rows, depth, affordable + 1, tables) <= limit:
-        affordable += 1
-    if affordable == most:
-        return end
-    end = int64(node.first)
-    while record(nodes, end).fewest + is_full[record(nodes, end).sound] <= affordable:
-        end += 1
-    return end
+    """How many children have a word that is not too long. They come first among their siblings."""
+    while count:
+        last = record(children, count - 1)
+        need = int64(last.fewest) + int64(is_full[last.sound])
+        if bound_with_at_least(row, need, tables) <= limit:
+            break
+        while count and int64(last.fewest) + int64(is_full[last.sound]) == need:
+            count -= 1
+            last = record(children, max(count - 1, 0))
+    return count
 
 
-@inlined
-def _bound_of(node: Any, depth: int, path: Path, tables: Tables, open_end: bool) -> int:
-    sound = int64(node.sound)
-    bound = bound_after(path.rows, depth, sound, int64(node.fewest), int64(node.most), tables)
-    if not open_end:
-        return bound
-    last = sound if sound > FINAL else sound + FINAL
-    ended = bound_after(path.rows, depth, last, int64(0), int64(0), tables)
-    return min(bound, min(ended, int64(path.settled[depth])))
+@inner
+def _allow_for_ending(
+    nodes: Any, count: int, row: Ints, tables: Tables, settled: int, bounds: Ints
+) -> None:
+    """With an open end, a word may also end at each of these nodes, or have ended above them."""
+    lower_bounds(nodes, count, row, tables, True, False, bounds)
+    for at in range(count):
+        bounds[at] = min(bounds[at], settled)
 
 
 @inner
@@ -177,7 +172,7 @@ def _offer(
     query, length, has_prefixes = task.query, depth + 1, is_given(task.end_costs)
     if has_prefixes:
         path.sounds[depth] = leaf.sound
-        write_row(path.rows, depth, int64(leaf.sound), tables)
+        write_next_row(skip(path.rows, depth * tables.width), int64(leaf.sound), tables)
     worst = -NEVER << COST_SHIFT
     for end in range(1 if has_prefixes else task.length, task.length + 1):
         heap = skip(heaps.keys, end * heaps.stride)
