@@ -39,10 +39,12 @@ class WithKeywords(Generic[_Keywords]):
         *own, _ = written.parameters.values()
         signature = written.replace(parameters=[*own, *self._parameters()])
         names = {field.name for field in declared_in(kind)}
-        count = len(own)
+        count, defaults = len(own), functools.cache(kind)
 
         @functools.wraps(method)
         def call(*args: Any, **keywords: Any) -> Any:
+            if len(args) == count and not keywords:
+                return method(*args, defaults())
             fits = len(args) == count or (len(args) > count and self._positional)
             if fits and names.issuperset(keywords):
                 return method(*args[:count], kind(*args[count:], **keywords))

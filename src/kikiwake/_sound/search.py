@@ -7,14 +7,9 @@ import numpy as np
 from kikiwake._base.errors import InputError
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.entries import Hit
-from kikiwake._sound.matching.encoding import encode
+from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.matcher import NO_CUTOFF, Numbers
-from kikiwake._sound.matching.similarity import (
-    ROUNDING,
-    cutoffs_for,
-    deletion_costs_of,
-    similarities,
-)
+from kikiwake._sound.matching.similarity import ROUNDING, cutoffs_for, deletion_costs_of
 from kikiwake._sound.options import SearchOptions
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
 
@@ -33,32 +28,32 @@ class Search:
         self._groups = None if options.unique is None else lexicon.groups(options.unique)
 
     def __call__(self, readings: Sequence[str]) -> list[list[Hit]]:
-        lexicon, queries = self._lexicon, encode(readings)
-        deletion_costs = deletion_costs_of(queries, self._profile.costs)
+        lexicon, options, queries = self._lexicon, self._options, encode(readings)
         matches = lexicon.matcher.search(
             queries,
             self._profile,
             self._k,
-            match=self._options.match,
-            cutoffs=self._cutoffs(deletion_costs),
+            match=options.match,
+            cutoffs=self._cutoffs(queries) if options.has_threshold else None,
             prior=self._prior,
             allowed=self._allowed,
             groups=self._groups,
-            exclude_same=self._options.exclude_same,
+            exclude_same=options.exclude_same,
         )
+        alignments = lexicon.matcher.align(queries, matches, self._profile, options.match)
         query_numbers, entries, _, distances = matches.table.tolist()
         rows = zip(
             query_numbers,
             entries,
             distances,
-            lexicon.matcher.align(queries, matches, self._profile, self._options.match),
-            similarities(matches.distances, deletion_costs[matches.queries]).tolist(),
+            alignments.deletion_costs.tolist(),
+            alignments.as_steps(),
             self._prior.costs[matches.entries].tolist() if self._prior else [0] * len(entries),
             strict=True,
         )
-        words, entry_readings = lexicon.contents.words, lexicon.contents.readings
         hits: list[list[Hit]] = [[] for _ in readings]
-        for query, entry, distance, alignment, similarity, rarity_cost in rows:
+        words, entry_readings = lexicon.contents.words, lexicon.contents.readings
+        for query, entry, distance, deletion_cost, alignment, rarity_cost in rows:
             hit = Hit(
                 words[entry],
                 entry_readings[entry],
@@ -66,16 +61,15 @@ class Search:
                 lexicon.spellings(entry),
                 lexicon.fields(entry),
                 alignment,
-                similarity,
+                max(deletion_cost - distance, 0) / deletion_cost,
                 rarity_cost / UNITS_PER_COST,
             )
             hits[query].append(hit)
         return hits
 
-    def _cutoffs(self, deletion_costs: Numbers) -> Numbers | None:
+    def _cutoffs(self, queries: Readings) -> Numbers:
         options = self._options
-        if not options.has_threshold:
-            return None
+        deletion_costs = deletion_costs_of(queries, self._profile.costs)
         cutoffs = cutoffs_for(options.min_similarity or 0, deletion_costs)
         if options.max_distance is None:
             return cutoffs

@@ -57,7 +57,7 @@ def check_search(words, query, k, profile, match, draw):
         exclude_same=exclude_same,
     )
     assert list(zip(found.entries, found.distances, strict=True)) == expected[:k]
-    alignments = matcher.align(queries, found, profile, match)
+    alignments = matcher.align(queries, found, profile, match).as_steps()
     for (entry, distance), steps in zip(expected[:k], alignments, strict=True):
         assert round(sum(step.cost for step in steps) * 1000) == distance
         assert "".join(step.query or "" for step in steps) == query

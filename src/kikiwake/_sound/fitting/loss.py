@@ -46,7 +46,7 @@ def align_candidates(
 ) -> Candidates:
     """Align each of `words` with the query whose place is in `numbers`."""
     pairs = np.stack([numbers, np.arange(words.size), queries.lengths[numbers]])
-    _, edits, bounds = align_matches(queries, words, pairs, profile.costs)
+    _, edits, bounds, _ = align_matches(queries, words, pairs, profile.costs)
     edits = edits[: bounds[-1]]
     used = np.bincount(edits, minlength=profile.costs.size) > 0
     columns = (np.cumsum(used) - 1)[edits]

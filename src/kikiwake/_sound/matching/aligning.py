@@ -18,6 +18,7 @@ from kikiwake._sound.matching.encoding import (
     Sounds,
     write_sounds,
 )
+from kikiwake._sound.matching.lanes import prefetch
 from kikiwake._sound.matching.pointers import pointers, skip
 from kikiwake._sound.phonetics.alignment import Step
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST
@@ -40,6 +41,7 @@ class Alignments(NamedTuple):
     steps: Numbers  # Each packs a cost, the query's mora and the word's mora.
     edits: Ints  # Each step's place in the flattened table of costs.
     bounds: Numbers
+    deletion_costs: Numbers  # For each match, what dropping all the query's matched morae costs.
 
     def as_steps(self) -> list[tuple[Step, ...]]:
         if len(_unpacked) > _MOST_STEPS_KEPT:
@@ -79,10 +81,11 @@ def align_matches(
     if count > _MOST_MATCHES_TO_GUESS_ROOM_FOR:
         lengths = entries.starts[matches[1] + 1] - entries.starts[matches[1]]
         room = int(matches[2].sum() + lengths.sum())
-    found = np.empty(room, np.int64), np.empty(room, np.int32), np.empty(count + 1, np.int64)
+    steps, edits = np.empty(room, np.int64), np.empty(room, np.int32)
+    found = Alignments(steps, edits, np.empty(count + 1, np.int64), np.empty(count, np.int64))
     scratch, matches = np.empty(_SCRATCH, np.int32), np.ascontiguousarray(matches)
     _align(*queries, *entries, matches, costs, SOUND_AFTER, open_start, open_end, scratch, *found)
-    return Alignments(*found)
+    return found
 
 
 @kernel
@@ -100,6 +103,7 @@ def _align(
     all_steps: Numbers,
     all_edits: Ints,
     all_bounds: Numbers,
+    deletion_costs: Numbers,
 ) -> None:
     """Of equally cheap steps, it prefers the same ones as `alignment.cheapest_edits`."""
     matches, costs, sound_after = pointers(match_table), pointers(cost_table), pointers(sound_table)
@@ -107,13 +111,14 @@ def _align(
     query, starts = pointers(scratch), pointers(entry_starts)
     word, columns = skip(query, MAX_MORAE), skip(query, 2 * MAX_MORAE)
     count, filled, bounds[0] = len(all_bounds) - 1, 0, 0
+    # The entries lie far apart in memory, and asking for them all at once saves the waits.
+    for number in range(count):
+        prefetch(skip(pointers(entry_morae), starts[matches[count + number]]))
     for number in range(count):
         entry, length = matches[count + number], matches[2 * count + number]
         in_query = skip(pointers(query_morae), pointers(query_starts)[matches[number]])
-        in_word, size = (
-            skip(pointers(entry_morae), starts[entry]),
-            starts[entry + 1] - starts[entry],
-        )
+        in_word = skip(pointers(entry_morae), starts[entry])
+        size = starts[entry + 1] - starts[entry]
         write_sounds(in_query, length, sound_after, query)
         start, end = int64(0), size
         if open_start or open_end:
@@ -122,6 +127,7 @@ def _align(
             )
         write_sounds(skip(in_word, start), end - start, sound_after, word)
         write_columns(query, length, word, int64(0), end - start, costs, columns)
+        pointers(deletion_costs)[number] = max(int64(columns[length]), 1)
 
         # The steps are found from the last one back, and are then turned round.
         first, i, j = filled, length, size

@@ -72,7 +72,7 @@ def _stacked_costs(profile: Profile, tenths: tuple[int, ...]) -> Costs:
 
 
 class Tables(NamedTuple):
-    """A row has `width` cells. A table holds the first eight cells of all its rows, then the next."""
+    """A row has `width` cells. A table holds eight cells of all its rows, then the next eight."""
 
     width: int
     swaps: Ints  # By the word's sound: what a swap for it costs, over deleting the query's mora.
@@ -96,9 +96,9 @@ def tables_for(
 ) -> Tables:
     """`end_costs[i]`, if given, is the price of ending the query after `i` morae.
 
-    `at_least` is the edit distance from the rest of the query to `r` or more wildcards, each costing
-    the least that any full mora could, with any number of other morae among them. `at_most` is the
-    same to `r` or fewer wildcards, each costing the least that any mora could.
+    `at_least` is the edit distance from the rest of the query to `r` or more wildcards, each
+    costing the least that any full mora could, with any number of other morae among them.
+    `at_most` is the same to `r` or fewer wildcards, each costing the least that any mora could.
     """
     width, depths = (length // LANES + 1) * LANES, int64(DEPTHS)
     ends, swaps = room, skip(room, width)

@@ -92,7 +92,7 @@ def kernel(function: _Function) -> _Function:
 
 
 def threaded_kernel(function: _Function) -> _Function:
-    """As `kernel`, for long work. It lets go of the GIL, which short work would wait to get back."""
+    """As `kernel`, for long work. It lets go of the GIL; short work would wait to get it back."""
     return _compiled(function, nogil=True)
 
 

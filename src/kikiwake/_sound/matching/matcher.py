@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.locks import fork_safe
-from kikiwake._sound.matching.aligning import align_matches
+from kikiwake._sound.matching.aligning import Alignments, align_matches
 from kikiwake._sound.matching.bounds import NEVER, Ints, costs_of, weighted_costs
 from kikiwake._sound.matching.encoding import SOUND_AFTER, Readings
 from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys
@@ -24,7 +24,6 @@ from kikiwake._sound.matching.trie import (
     build_trie_of_endings,
     least_below,
 )
-from kikiwake._sound.phonetics.alignment import Step
 from kikiwake._sound.phonetics.profile import Profile
 
 Match = Literal["whole", "start", "end", "inside"]
@@ -186,11 +185,11 @@ class Matcher:
 
     def align(
         self, queries: Readings, matches: Matches, profile: Profile, match: Match = "whole"
-    ) -> list[tuple[Step, ...]]:
+    ) -> Alignments:
         open_start, open_end = match in _OPEN_START, match in _OPEN_END
         return align_matches(
             queries, self.readings, matches.table, profile.costs, open_start, open_end
-        ).as_steps()
+        )
 
     def is_ready(self, match: Match) -> bool:
         """Whether such a search can start at once. A large list's endings take seconds to index."""

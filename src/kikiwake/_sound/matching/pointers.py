@@ -16,6 +16,8 @@ _Value = TypeVar("_Value")
 
 def _pointer_type(kind: Any) -> Any:
     if isinstance(kind, types.Array):
+        if kind.layout != "C":
+            raise TypeError("A kernel takes only contiguous arrays.")
         return types.CPointer(kind.dtype)
     if isinstance(kind, types.BaseNamedTuple):
         members = [_pointer_type(member) for member in kind]

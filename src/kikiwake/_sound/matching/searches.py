@@ -1,6 +1,6 @@
 """The kernel that the matcher calls: a walk for each query, and its matches in order."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,21 +67,23 @@ def search_all(job: Job) -> Numbers:
     room = 2 * min(job.k, _FIRST_HEAP) * (count + 1) * (job.end_count if job.each_prefix else 1)
     while True:
         found = np.empty((4, room), np.int64)
-        done, filled, needed = _search(job, done, found, ints, longs, seen)
+        # Numba is slow to work out the type of a named tuple, which it does on every call.
+        done, filled, needed = _search(tuple(job), done, found, ints, longs, seen)
         tables.append(found[:, :filled])
         if done == count:
-            return np.concatenate(tables, axis=1)
+            return np.concatenate(tables, axis=1) if len(tables) > 1 else tables[0].copy()
         room = max(4 * room, 2 * needed)
 
 
 @threaded_kernel
 def _search(
-    arrays: Job, first: int, table: Numbers, ints: Ints, longs: Numbers, seen: NDArray[np.uint8]
+    fields: Any, first: int, table: Numbers, ints: Ints, longs: Numbers, seen: NDArray[np.uint8]
 ) -> tuple[int, int, int]:
     """Search from the query `first` on, until `table` is full.
 
     Returns the number of the next query, the matches found, and the room that this query needs.
     """
+    arrays = Job(*fields)
     job, found, room = pointers(arrays), pointers(table), table.shape[1]
     longest, entry_count = int64(arrays.trie.nodes[0].most), len(arrays.trie.entries)
     rows = skip(pointers(ints), _ROOM_FOR_TABLES)

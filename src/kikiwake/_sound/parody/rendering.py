@@ -86,7 +86,7 @@ def _words(
         if choice.entry is not None
     ]
     table = np.array(matches, np.int64).reshape(-1, 4).T.copy()
-    alignments = lexicon.matcher.align(stretches, Matches(table), rules.profile)
+    alignments = lexicon.matcher.align(stretches, Matches(table), rules.profile).as_steps()
     options: list[list[tuple[str, str, int | None, tuple[Step, ...]]]] = [[] for _ in chosen]
     for (at, entry, _, _), steps in zip(matches, alignments, strict=True):
         options[at].append((contents.words[entry], contents.readings[entry], entry, steps))
