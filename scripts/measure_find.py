@@ -21,7 +21,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 import kikiwake as kw
-from kikiwake._sound.find.finder import DEFAULT_CONFIDENCE, REPLACE_CONFIDENCE
+from kikiwake._sound.find.options import DEFAULT_CONFIDENCE, REPLACE_CONFIDENCE
 from kikiwake._sound.phonetics.passages import read_passage
 
 THRESHOLDS = sorted({0.1, 0.2, 0.5, 0.9, DEFAULT_CONFIDENCE, REPLACE_CONFIDENCE})

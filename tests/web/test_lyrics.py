@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import kikiwake as kw
-from kikiwake._sound.parody.results import song_as_json
+from kikiwake._sound.shapes import as_json
 from kikiwake._web.replies import Song
 from web.pages import assert_fits, drop_file, pasted_text, saved_file
 from web.samples import MARKUP, PHONE
@@ -100,7 +100,7 @@ def test_the_route_gives_what_the_library_does(api, songs):
     lyrics = "さいこうの さくら\n\nまくら😀"
     asked = {"lyrics": lyrics, "list": "songs.csv", "lock": [lock]} | options
     found = api.post("parody", json=asked).json()
-    assert found == song_as_json(songs.parody(lyrics, lock=[kw.Lock(**lock)], **options))
+    assert found == as_json(songs.parody(lyrics, lock=[kw.Lock(**lock)], **options))
     assert found["lines"][2]["parody"] == "鮪 [😀]"
     Song.model_validate(found)
 

@@ -61,13 +61,13 @@ class Options:
 
 
 def _check(declared: Declared, value: Any) -> None:
-    name, annotation, types, _, option = declared
+    name, _, types, _, option = declared
     if value is None and type(None) in types:
         return
     if option.least is not None:
         _check_number(name, value, int in types, option.least, option.most)
-    elif get_origin(annotation) is Literal and value not in get_args(annotation):
-        raise InputError(f"Unknown {name} {quote(value)}. Use {', '.join(get_args(annotation))}.")
+    elif get_origin(types[0]) is Literal and value not in get_args(types[0]):
+        raise InputError(f"Unknown {name} {quote(value)}. Use {', '.join(get_args(types[0]))}.")
 
 
 def _check_number(name: str, value: Any, is_whole: bool, least: float, most: float | None) -> None:

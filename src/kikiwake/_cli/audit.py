@@ -9,6 +9,7 @@ from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options, report
+from kikiwake._cli.flags import with_flags
 
 AnswerFormat = Annotated[
     str | None,
@@ -16,7 +17,9 @@ AnswerFormat = Annotated[
 ]
 
 
+@with_flags()
 def audit(
+    *,
     data: options.Data,
     metric_names: Annotated[
         list[str],
@@ -62,19 +65,9 @@ def audit(
         bool,
         typer.Option("--strict", help="Exit with 1 if there is a fault, or a check could not run."),
     ] = False,
-    api_base: llm.ApiBase = None,
-    effort: llm.Effort = None,
-    timeout: llm.Timeout = None,
-    max_cost: llm.MaxCost = None,
-    no_cache: llm.NoCache = False,
-    votes: llm.Votes = None,
-    rubric: llm.Rubric = None,
-    context: llm.Context = None,
-    no_reference: llm.NoReference = False,
-    no_question: llm.NoQuestion = False,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    calls: llm.LlmOptions,
+    judge_options: llm.JudgeOptions,
+    table: TableOptions,
     report_path: report.Report = None,
     as_json: options.JsonFlag = False,
 ) -> None:
@@ -92,21 +85,10 @@ def audit(
     from kikiwake._measure.audit.data import read_audit_data
 
     report.check_report_path(report_path)
-    judge = llm.judge_settings(
-        rubric,
-        no_reference,
-        no_question,
-        context=context,
-        api_base=api_base,
-        reasoning_effort=effort,
-        timeout=timeout,
-        votes=votes,
-    )
-    with options.user_output_to_stderr(), llm.spending(max_cost, no_cache):
+    judge = judge_options.settings() | calls.settings()
+    with options.user_output_to_stderr(), calls.spending():
         metrics = find_metrics(metric_names, gold, pred, judge)
-        examples, stored = read_audit_data(
-            data, metrics, inputs or [], TableOptions(encoding, sheet, header_line)
-        )
+        examples, stored = read_audit_data(data, metrics, inputs or [], table)
         reports = [
             audit_metric(
                 metric,

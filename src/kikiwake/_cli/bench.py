@@ -9,6 +9,7 @@ import typer
 from kikiwake._base.terminal import show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import report
+from kikiwake._cli.flags import with_flags
 from kikiwake._cli.options import GATE_FAILED, JsonFlag, user_output_to_stderr
 
 
@@ -17,7 +18,9 @@ class Protocol(enum.StrEnum):
     CANDIDATES = "candidates"
 
 
+@with_flags()
 def bench(
+    *,
     rankers: Annotated[
         list[str] | None,
         typer.Option(
@@ -60,18 +63,13 @@ def bench(
     profile: Annotated[
         str | None, typer.Option(metavar="NAME", help="The sound ranker's profile, or its file.")
     ] = None,
-    api_base: llm.ApiBase = None,
-    effort: llm.Effort = None,
+    calls: llm.LlmOptions,
     temperature: Annotated[
         float | None,
         typer.Option(metavar="NUMBER", help="LLM: the sampling temperature, 0 by default."),
     ] = None,
-    timeout: llm.Timeout = None,
-    max_cost: llm.MaxCost = None,
-    no_cache: llm.NoCache = False,
     dry_run: llm.DryRun = False,
-    prompt: llm.Prompt = None,
-    shortlist: llm.Shortlist = None,
+    reranker: llm.RerankerOptions,
     shuffles: Annotated[
         int | None,
         typer.Option(
@@ -80,7 +78,6 @@ def bench(
             help="Reranker: ask with the words in N orders, and merge the answers.",
         ),
     ] = None,
-    input_transform: llm.Transform = None,
     thoughts: Annotated[
         bool,
         typer.Option(
@@ -112,19 +109,15 @@ def bench(
     benchmark = Benchmark(dataset, protocol.value, limit, topn)
     options = llm.given(
         topn=topn,
-        api_base=api_base,
-        reasoning_effort=effort,
+        **calls.settings(),
+        **vars(reranker),
         temperature=temperature,
-        timeout=timeout,
-        prompt=prompt,
-        shortlist=shortlist,
         shuffles=shuffles,
-        input_transform=input_transform,
         include_thoughts=thoughts or None,
         batch_size=batch_size,
         rerank_interval=rerank_interval,
     )
-    with llm.spending(max_cost, no_cache):
+    with calls.spending():
         if dry_run:
             llm.show_estimates(benchmark.estimate(rankers or [], options), as_json)
             return

@@ -11,12 +11,15 @@ from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json, tell
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
+from kikiwake._cli.flags import with_flags
 
 if TYPE_CHECKING:
     from kikiwake._measure.runs.run import Run
 
 
+@with_flags()
 def evaluate(
+    *,
     data: options.Data,
     metric_names: Annotated[
         list[str],
@@ -92,20 +95,10 @@ def evaluate(
         Path | None,
         typer.Option(metavar="STEM", help="Write STEM.run and STEM.qrels for trec_eval."),
     ] = None,
-    api_base: llm.ApiBase = None,
-    effort: llm.Effort = None,
-    timeout: llm.Timeout = None,
-    max_cost: llm.MaxCost = None,
-    no_cache: llm.NoCache = False,
+    calls: llm.LlmOptions,
     dry_run: llm.DryRun = False,
-    votes: llm.Votes = None,
-    rubric: llm.Rubric = None,
-    context: llm.Context = None,
-    no_reference: llm.NoReference = False,
-    no_question: llm.NoQuestion = False,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    judge_options: llm.JudgeOptions,
+    table: TableOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Score a program, or predictions that are already in the file.
@@ -127,31 +120,20 @@ def evaluate(
     check_exports([csv, *trec_files], save)
     if same_program and not (save and program):
         raise InputError("--same-program needs --program, and the run's file as --save.")
-    judge = llm.judge_settings(
-        rubric,
-        no_reference,
-        no_question,
-        context=context,
-        api_base=api_base,
-        reasoning_effort=effort,
-        timeout=timeout,
-        votes=votes,
-    )
+    judge = judge_options.settings() | calls.settings()
     with options.user_output_to_stderr():
         # In a table of predictions, --pred names a column and not a field.
         metrics = find_metrics(
             metric_names, gold, pred if program or is_run_file(data) else None, judge
         )
         function = import_program(program) if program else None
-        task = FileTask.read(
-            data, metrics, function, inputs, pred, TableOptions(encoding, sheet, header_line)
-        )
+        task = FileTask.read(data, metrics, function, inputs, pred, table)
     if by:
         task.require_field(by)
     name, first = next(iter(metrics.items()))
     if getattr(first, "lower_is_better", False):  # A wrong limit is refused before the run.
         limit_for(name, True, fail_under, fail_over)
-    with llm.spending(max_cost, no_cache):
+    with calls.spending():
         if dry_run:
             llm.show_estimates(task.estimate(repeats), as_json)
             return

@@ -1,17 +1,31 @@
 """`kikiwake find`"""
 
+import dataclasses
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import tell
 from kikiwake._cli import options, output
+from kikiwake._cli.flags import is_given, with_flags
 from kikiwake._cli.word_list import open_index
+from kikiwake._sound.find.options import REPLACE_CONFIDENCE, FindOptions
 
 
+@with_flags(
+    omit=["frequency_column"],
+    helps={
+        "encoding": "The glossary's encoding, if detection is wrong.",
+        "min_confidence": "Raise it for fewer and surer matches. "
+        f"With --replace, the default is {REPLACE_CONFIDENCE}.",
+    },
+)
 def find(
+    *,
+    context: typer.Context,
     text: Annotated[
         Path | None,
         typer.Argument(metavar="TEXT", help="A text, SRT or WebVTT file, or - for standard input."),
@@ -20,35 +34,15 @@ def find(
         Path | None,
         typer.Option(metavar="FILE", help="The glossary: a word list or a saved index."),
     ] = None,
-    builtin: Annotated[
-        str | None,
-        typer.Option("--list", metavar="NAME", help="A built-in list, in place of --words."),
-    ] = None,
-    where: options.Where = None,
-    min_confidence: Annotated[
-        float | None,
-        typer.Option(
-            min=0,
-            max=1,
-            metavar="NUMBER",
-            help="Raise it for fewer and surer matches. Its default is higher with --replace.",
-        ),
-    ] = None,
+    builtin: options.OtherList = None,
+    job: FindOptions,
     replace: Annotated[
         bool, typer.Option("--replace", help="Write a mended copy, such as talk.mended.srt.")
     ] = False,
-    profile: options.ProfileName = "hearing",
-    word_column: options.WordColumn = None,
-    reading_column: options.ReadingColumn = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The glossary's encoding, if detection is wrong."),
-    ] = None,
     text_encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="The text's encoding, if detection is wrong.")
     ] = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
     as_csv: options.CsvFlag = False,
     out: Annotated[
@@ -67,17 +61,14 @@ def find(
     Example: kikiwake find talk.srt --words glossary.csv
     """
     from kikiwake._cli import find_files, find_view
-    from kikiwake._sound.find.finder import DEFAULT_CONFIDENCE, REPLACE_CONFIDENCE
-    from kikiwake._sound.lists.filters import parse_where
-    from kikiwake._sound.phonetics.profile import load_profile
 
     if not (words or builtin):
         raise InputError("Give a glossary, as in: kikiwake find talk.srt --words glossary.csv")
     if out and out.suffix.lower() in (".srt", ".vtt") and not replace:
         raise InputError(f"To write a mended copy to {out}, give --replace too.")
     form = output.choose_form(None if replace else out, json=as_json, csv=as_csv)
-    if min_confidence is None:
-        min_confidence = REPLACE_CONFIDENCE if replace else DEFAULT_CONFIDENCE
+    if replace and not is_given(context, "min_confidence"):
+        job = dataclasses.replace(job, min_confidence=REPLACE_CONFIDENCE)
     # Mistakes are reported before the slower work of opening a list.
     source = find_files.read_source(text, text_encoding)
     if replace and out is None:
@@ -86,18 +77,9 @@ def find(
         raise InputError(f"Standard output cannot hold both the copy and --{form}. Give --out.")
     options.require_writable(out)
     find_files.protect_inputs(source, words, out)
-    costs, conditions = load_profile(profile), parse_where(where or [])
-    index = open_index(
-        builtin,
-        words,
-        word_column=word_column,
-        reading_column=reading_column,
-        encoding=encoding,
-        sheet=sheet,
-        header_line=header_line,
-    )
-    matches = index.find(source.text, min_confidence, costs, where=conditions)
-    count = f"with a confidence of {min_confidence} or more: {len(matches):,}."
+    index = open_index(builtin, words, file_options)
+    matches = index.find(source.text, **vars(job))
+    count = f"with a confidence of {job.min_confidence} or more: {len(matches):,}."
     if not replace:
         find_view.write(source.text, matches, index.columns, form, out)
         tell(f"Matches {count} Wrote them to {out}." if out else f"Matches {count}")

@@ -8,7 +8,8 @@ from rich.text import Text
 
 from kikiwake._base.terminal import new_table, plain, printable, show, tell
 from kikiwake._cli.output import write_csv, write_json
-from kikiwake._sound.find.results import TermMatch, matches_as_json
+from kikiwake._sound.find.results import TermMatch
+from kikiwake._sound.shapes import matches_as_json
 
 _CSV_COLUMNS = [
     *("line", "time", "start", "end", "text", "word", "reading"),

@@ -6,19 +6,18 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import options
+from kikiwake._cli.flags import with_flags
 
 
+@with_flags()
 def index(
+    *,
     words: Annotated[Path, typer.Argument(metavar="FILE", help="A word list.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The index to write.")],
-    word_column: options.WordColumn = None,
-    reading_column: options.ReadingColumn = None,
-    frequency_column: options.FrequencyColumn = None,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Save a word list as an index that opens at once.
@@ -34,15 +33,7 @@ def index(
     options.protect([words], out)
     if out.is_file() and out.stat().st_size and not is_index_file(out):
         raise InputError(f"{out} exists and is not an index. Write to another file.")
-    built = Index.from_file(
-        words,
-        word_column=word_column,
-        reading_column=reading_column,
-        frequency_column=frequency_column,
-        encoding=encoding,
-        sheet=sheet,
-        header_line=header_line,
-    )
+    built = Index.from_file(words, **vars(file_options))
     built.save(out)
     with options.apart_from(out):
         if as_json:

@@ -12,6 +12,7 @@ from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
 from kikiwake._cli.audit import AnswerFormat
+from kikiwake._cli.flags import with_flags
 from kikiwake._cli.gains import gain_as_json, gains_table
 
 
@@ -28,7 +29,9 @@ class Size(enum.StrEnum):
     HEAVY = "heavy"
 
 
+@with_flags()
 def optimize(
+    *,
     model: Annotated[str, typer.Option(metavar="NAME", help="The model that answers.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .json file for the new prompt.")],
     data: Annotated[
@@ -75,28 +78,16 @@ def optimize(
     gold: options.Gold = None,
     pred: options.Pred = None,
     answer_format: AnswerFormat = None,
-    prompt: llm.Prompt = None,
-    shortlist: llm.Shortlist = None,
-    input_transform: llm.Transform = None,
+    reranker: llm.RerankerOptions,
     topn: Annotated[
         int, typer.Option(min=1, metavar="N", help="Reranker: how many words to ask for.")
     ] = 10,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Use only the first N examples.")
     ] = None,
-    api_base: llm.ApiBase = None,
-    effort: llm.Effort = None,
-    timeout: llm.Timeout = None,
-    max_cost: llm.MaxCost = None,
-    no_cache: llm.NoCache = False,
-    votes: llm.Votes = None,
-    rubric: llm.Rubric = None,
-    context: llm.Context = None,
-    no_reference: llm.NoReference = False,
-    no_question: llm.NoQuestion = False,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    calls: llm.LlmOptions,
+    judge_options: llm.JudgeOptions,
+    table: TableOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Improve the prompt of your DSPy module or of the LLM reranker.
@@ -118,43 +109,34 @@ def optimize(
     from kikiwake._tasks.tuning import prompts
     from kikiwake._tasks.tuning.reranker_prompt import GOLD, PRED
 
-    asking = llm.given(prompt=prompt, shortlist=shortlist, input_transform=input_transform)
-    judge = llm.judge_settings(
-        rubric,
-        no_reference,
-        no_question,
-        context=context,
-        votes=votes,
-        api_base=api_base,
-        timeout=timeout,
-    )
+    reranking = llm.given(**vars(reranker))
+    judge = judge_options.settings() | calls.settings()
+    judge.pop("reasoning_effort", None)  # It is for the model that answers.
     with options.user_output_to_stderr():
         module: Any
         devset: Any
         if not program:
             metrics = find_metrics([metric_name or f"recall@{topn}"], GOLD, PRED, judge)
-            module, devset, asking = rank_by_llm, data, asking | {"topn": topn}
-        elif not data or not metric_name or asking:
+            module, devset, reranking = rank_by_llm, data, reranking | {"topn": topn}
+        elif not data or not metric_name or reranking:
             raise InputError("--program needs DATA and --metric, and takes no reranker option.")
         else:
             metrics = find_metrics([metric_name], gold, pred, judge)
             module = import_program(program)
-            task = FileTask.read(
-                data, metrics, module, inputs, None, TableOptions(encoding, sheet, header_line)
-            )
+            task = FileTask.read(data, metrics, module, inputs, None, table)
             devset = task.examples
         result = prompts.optimize(
             module,
             devset,
-            *metrics.values(),
+            next(iter(metrics.values())),
             model=model,
             out=out,
             optimizer=optimizer.value,
             size=size.value,
             proposer=proposer,
             strict=strict,
-            max_cost=max_cost,
-            cache=not no_cache,
+            max_cost=calls.max_cost,
+            cache=not calls.no_cache,
             save_to=save,
             limit=limit,
             seed=seed,
@@ -163,10 +145,8 @@ def optimize(
             gold=gold,
             pred=pred,
             answer_format=answer_format,
-            api_base=api_base,
-            reasoning_effort=effort,
-            timeout=timeout,
-            **asking,
+            **calls.settings(),
+            **reranking,
         )
     summary = {
         "out": str(out),

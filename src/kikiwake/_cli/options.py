@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Single flags that several commands share, and the care of their outputs."""
 
 import contextlib
 import sys
@@ -16,14 +16,6 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON
 CsvFlag = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
 Out = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write the result to a .csv or .json file.")
-]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The file's encoding, if detection is wrong.")
-]
-Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")]
-HeaderLine = Annotated[
-    int | None,
-    typer.Option(min=0, metavar="N", help="The line that names the columns, or 0 if none does."),
 ]
 Data = Annotated[
     Path, typer.Argument(help="The examples, in a JSONL, JSON, CSV, TSV or xlsx file.")
@@ -51,17 +43,6 @@ Threads = Annotated[
 Words = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own word list, or a saved index.")
 ]
-WordColumn = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The column of words, by name or number. A+B joins two."),
-]
-ReadingColumn = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The column of readings, by name or number. A+B joins two."),
-]
-FrequencyColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The column of how often each word is used.")
-]
 ListName = Annotated[
     str | None,
     typer.Option(
@@ -70,27 +51,8 @@ ListName = Annotated[
         help="A built-in word list: nouns (the default), common, people, places or all.",
     ),
 ]
-Where = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="COLUMN=VALUE",
-        help="Use only entries with this value. COLUMN~VALUE matches part of a cell. Repeatable.",
-    ),
-]
-ProfileName = Annotated[
-    str,
-    typer.Option(
-        metavar="NAME",
-        help="What counts as alike: parody, rhyme, hearing, spelling, or a file from tune.",
-    ),
-]
-Familiarity = Annotated[
-    float | None,
-    typer.Option(
-        min=0,
-        metavar="COST",
-        help="Prefer familiar words: a word ten times rarer costs this much more. Try 0.5.",
-    ),
+OtherList = Annotated[
+    str | None, typer.Option("--list", metavar="NAME", help="A built-in list, in place of a file.")
 ]
 QueryColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="The column of queries, by name or number.")

@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import new_table, plain, show, tell
 from kikiwake._cli import options, output
+from kikiwake._cli.flags import with_flags
 from kikiwake._cli.word_list import open_index
+from kikiwake._sound.options import PairsOptions
 
 if TYPE_CHECKING:
     from kikiwake._sound.lists.entries import Entry
@@ -19,27 +22,15 @@ _MOST_ROWS_SHOWN = 1000
 _MOST_COLUMNS_SHOWN = 3
 
 
+@with_flags(omit=["frequency_column"])
 def pairs(
+    *,
     words: Annotated[
         Path | None, typer.Argument(metavar="LIST", help="A word list, or a saved index.")
     ] = None,
-    min_similarity: Annotated[
-        float,
-        typer.Option(
-            min=0, max=1, metavar="NUMBER", help="How alike a pair must be; 1 is the same sound."
-        ),
-    ] = 0.8,
-    profile: options.ProfileName = "spelling",
-    builtin: Annotated[
-        str | None,
-        typer.Option("--list", metavar="NAME", help="A built-in list, in place of a file."),
-    ] = None,
-    where: options.Where = None,
-    word_column: options.WordColumn = None,
-    reading_column: options.ReadingColumn = None,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    job: PairsOptions,
+    builtin: options.OtherList = None,
+    file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
     as_csv: options.CsvFlag = False,
     out: options.Out = None,
@@ -50,31 +41,20 @@ def pairs(
     Example: kikiwake pairs customers.csv --min-similarity 0.9
     """
     from kikiwake._sound import shapes
-    from kikiwake._sound.lists.filters import parse_where
-    from kikiwake._sound.phonetics.profile import load_profile
 
     if bool(words) == bool(builtin):
         raise InputError("Give one word list, as in: kikiwake pairs customers.csv")
     options.protect([words], out)
     form = output.choose_form(out, json=as_json, csv=as_csv)
-    costs, conditions = load_profile(profile), parse_where(where or [])
-    index = open_index(
-        builtin,
-        words,
-        word_column=word_column,
-        reading_column=reading_column,
-        encoding=encoding,
-        sheet=sheet,
-        header_line=header_line,
-    )
-    found = index.pairs(min_similarity, costs, where=conditions)
+    index = open_index(builtin, words, file_options)
+    found = index.pairs(**vars(job))
     if form == "json":
         output.write_json(shapes.as_json(found), out)
     elif form == "csv":
         _write_csv(found, index.columns, out)
     elif found:
         _show_table(found, index.columns)
-    summary = f"Pairs with a similarity of {min_similarity} or more: {len(found):,}."
+    summary = f"Pairs with a similarity of {job.min_similarity} or more: {len(found):,}."
     tell(f"{summary} Wrote them to {out}." if out else summary)
 
 

@@ -13,8 +13,9 @@ from kikiwake._base.files import write_text
 from kikiwake._base.terminal import plain, show, tell
 from kikiwake._cli.output import print_lines, write_csv, write_json
 from kikiwake._cli.search_view import GRADE_STYLES
-from kikiwake._sound.parody.results import ROW_COLUMNS, song_as_json, song_as_rows
+from kikiwake._sound.parody.results import ROW_COLUMNS, song_as_rows
 from kikiwake._sound.parody.song import Gap, Line, ParodyWord, Song
+from kikiwake._sound.shapes import as_json
 
 _BETWEEN_COLUMNS = 2
 _NUMBER_WIDTH = 5
@@ -24,7 +25,7 @@ Column = list[Text]
 
 def write(song: Song, form: str, out: Path | None) -> None:
     if form == "json":
-        write_json(song_as_json(song), out)
+        write_json(as_json(song), out)
     elif form == "csv":
         rows = list(song_as_rows(song))
         write_csv(list(dict.fromkeys(itertools.chain(ROW_COLUMNS, *rows))), rows, out)

@@ -7,11 +7,15 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import show_json
 from kikiwake._cli import options
+from kikiwake._cli.flags import with_flags
 
 
+@with_flags()
 def serve(
+    *,
     words: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Your own word list, or a saved index. Repeatable."),
@@ -30,12 +34,7 @@ def serve(
     port: Annotated[
         int, typer.Option(min=0, max=65535, metavar="N", help="The port, or 0 for any free one.")
     ] = 8000,
-    word_column: options.WordColumn = None,
-    reading_column: options.ReadingColumn = None,
-    frequency_column: options.FrequencyColumn = None,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Serve a page for words, lyrics and transcripts, and a JSON API."""
@@ -45,19 +44,11 @@ def serve(
     from kikiwake._web.catalog import Catalog, name_files
     from kikiwake._web.server import Server
 
-    if frequency_column and not words:
+    if file_options.frequency_column and not words:
         raise InputError("--frequency-column names a column of your own list. Give --words too.")
     server = Server(host, port)
     lists = {
-        name: Index.from_file(
-            path,
-            word_column=word_column,
-            reading_column=reading_column,
-            frequency_column=frequency_column,
-            encoding=encoding,
-            sheet=sheet,
-            header_line=header_line,
-        )
+        name: Index.from_file(path, **vars(file_options))
         for name, path in name_files(words or []).items()
     }
     costs = {

@@ -5,22 +5,23 @@ from typing import Annotated, Any
 
 import typer
 
+from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import options
+from kikiwake._cli.flags import with_flags
 from kikiwake._cli.gains import gain_as_json, gains_table
 from kikiwake._cli.word_list import open_index
 
 
+@with_flags()
 def tune(
+    *,
     dataset: Annotated[
         Path, typer.Argument(help="A dataset file, or a table of queries and their answers.")
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The profile to write.")],
     words: options.Words = None,
-    builtin: Annotated[
-        str | None,
-        typer.Option("--list", metavar="NAME", help="A built-in list, in place of --words."),
-    ] = None,
+    builtin: options.OtherList = None,
     profile: Annotated[
         str, typer.Option(metavar="NAME", help="The profile to start from, and to compare with.")
     ] = "parody",
@@ -31,12 +32,8 @@ def tune(
     answer_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column of their answers.")
     ] = None,
-    word_column: options.WordColumn = None,
-    reading_column: options.ReadingColumn = None,
-    frequency_column: options.FrequencyColumn = None,
-    encoding: options.Encoding = None,
-    sheet: options.Sheet = None,
-    header_line: options.HeaderLine = None,
+    table: TableOptions,  # These flags are for the dataset, so the word list gets only the rest.
+    file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Fit a profile to your own pairs of a query and its answer.
@@ -50,14 +47,8 @@ def tune(
 
     options.protect([dataset, words], out)
     index = None
-    if words or builtin or frequency_column:
-        index = open_index(
-            builtin,
-            words,
-            word_column=word_column,
-            reading_column=reading_column,
-            frequency_column=frequency_column,
-        )
+    if words or builtin or file_options.frequency_column:
+        index = open_index(builtin, words, file_options)
     result = profiles.tune(
         dataset,
         index,
@@ -65,9 +56,7 @@ def tune(
         topn=topn,
         query_column=query_column,
         answer_column=answer_column,
-        encoding=encoding,
-        sheet=sheet,
-        header_line=header_line,
+        **vars(table),
     )
     result.profile.save(out)
     summary = {

@@ -1,18 +1,19 @@
 """The index that users search."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._base.files import StrPath
 from kikiwake._base.keywords import WithKeywords
 from kikiwake._base.tables.options import WordFileOptions
-from kikiwake._sound.find.finder import DEFAULT_CONFIDENCE, find_terms
+from kikiwake._sound.find.finder import find_terms
+from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.lexicon import Lexicon, column_named, each_text
 from kikiwake._sound.lists.builtin import load_builtin
 from kikiwake._sound.lists.entries import Entry, Hit, read_entries
-from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.lists.frequency import frequencies_of_column
 from kikiwake._sound.lists.index_file import is_index_file, load_contents, save_contents
 from kikiwake._sound.lists.store import Contents, Texts, columns_of
@@ -21,10 +22,9 @@ from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.matching.threads import map_batches
 from kikiwake._sound.options import PairsOptions, SearchManyOptions, SearchOptions
 from kikiwake._sound.pairs import Pair, find_pairs
-from kikiwake._sound.parody.locks import Locks
+from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._sound.parody.song import Song
-from kikiwake._sound.parody.writing import Writer, rules_for
-from kikiwake._sound.phonetics.profile import ProfileLike
+from kikiwake._sound.parody.writing import Writer
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._sound.search import Search
 
@@ -63,31 +63,22 @@ class Index:
         return self
 
     @classmethod
-    def from_file(
-        cls,
-        path: StrPath,
-        *,
-        word_column: str | int | None = None,
-        reading_column: str | int | None = None,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        header_line: int | None = None,
-        frequency_column: str | None = None,
-    ) -> Self:
+    @WithKeywords(WordFileOptions, positional=False)
+    def from_file(cls, path: StrPath, options: WordFileOptions) -> Self:
         """Index a table of words or an IME, SKK, EDICT or MeCab dictionary, or open a saved index.
 
-        A column is given by its name or its number from 1, and "姓+名" joins two. `header_line`
-        is the line that names the columns, or 0 for none. Each is found if it is not given.
+        How to read the file is found from the file itself, unless these options say otherwise.
         """
         if is_index_file(path):
-            return cls.__new__(cls)._hold(load_contents(path), frequency_column)
+            return cls.__new__(cls)._hold(load_contents(path), options.frequency_column)
         # A built-in list or a saved index starts sooner without the table reader.
         from kikiwake._sound.lists.word_file import read_word_file
 
-        options = WordFileOptions(
-            encoding, sheet, header_line, str(word_column or ""), str(reading_column or "")
+        words, readings = str(options.word_column or ""), str(options.reading_column or "")
+        word_list = read_word_file(
+            path, replace(options, word_column=words, reading_column=readings)
         )
-        return cls.__new__(cls)._hold(_contents_of(read_word_file(path, options)), frequency_column)
+        return cls.__new__(cls)._hold(_contents_of(word_list), options.frequency_column)
 
     @classmethod
     def builtin(cls, name: str = "nouns") -> Self:
@@ -138,61 +129,24 @@ class Index:
         """
         return find_pairs(self._lexicon, options)
 
-    def find(
-        self,
-        text: str,
-        min_confidence: float = DEFAULT_CONFIDENCE,
-        profile: ProfileLike = "hearing",
-        *,
-        where: Where | None = None,
-    ) -> list[TermMatch]:
+    @WithKeywords(FindOptions)
+    def find(self, text: str, options: FindOptions) -> list[TermMatch]:
         """The places in `text` that sound like an entry and are written otherwise, in order.
 
         `text` is plain text, SRT or WebVTT, of up to a million characters. Matches do not overlap,
-        and an entry that is already written right is left alone. A higher `min_confidence` gives
-        fewer and surer matches: 0.6 is the one for replacing. `where` keeps to the entries with
-        these fields.
+        and an entry that is already written right is left alone. `where` is as in `search`.
         """
-        return find_terms(self._lexicon, text, min_confidence, profile, where)
+        return find_terms(self._lexicon, text, options)
 
-    def parody(
-        self,
-        lyrics: str,
-        profile: ProfileLike = "parody",
-        *,
-        where: Where | None = None,
-        familiarity: float | None = None,
-        word_cost: float = 1.5,
-        cut_cost: float = 0.5,
-        min_similarity: float = 0.4,
-        keep_length: bool = False,
-        reuse: bool = False,
-        exclude_same: bool = False,
-        lock: Locks = (),
-        ban: Iterable[str] = (),
-        weights: Mapping[int, Sequence[float]] | None = None,
-        alternatives: int = 5,
-        versions: int = 1,
-    ) -> Song:
+    @WithKeywords(ParodyOptions)
+    def parody(self, lyrics: str, options: ParodyOptions) -> Song:
         """Rewrite each line of `lyrics` as the series of entries that sounds most like it.
 
-        `word_cost` is the price of each word: raise it for fewer and longer words.
-        `cut_cost` is the price of starting a word inside a phrase of the lyrics.
-        A stretch stays as written where no word reaches `min_similarity`.
-        `keep_length` gives each word as many morae as its stretch, so that the melody fits.
-        `reuse` lets a word come more than once. A repeated line always gets the same words.
-        `exclude_same` avoids the entries that sound exactly as a word of the lyrics does.
-        `lock` holds words to keep: words of an earlier result, `Lock`s, or {stretch: word}.
-        `ban` holds words to avoid. `where` and `familiarity` are as in `search`.
-        `weights` maps a line's number to how much each of its morae counts, from 0 to 5.
-        Each word gets up to `alternatives` others, and each line its `versions` best series.
+        A repeated line always gets the same words. `where` and `familiarity` are as in `search`.
+        `lock` takes words of an earlier result, `Lock`s, or {stretch: word}.
+        `weights` maps a line's number to a weight from 0 to 5 for each of its morae.
         """
-        prices = word_cost, cut_cost, min_similarity
-        rules = rules_for(self._lexicon, profile, where, familiarity, *prices, keep_length, reuse)
-        writer = Writer(lyrics, rules, lock, ban, weights or {})
-        if exclude_same:
-            writer.ban_the_lyrics_own_words()
-        return writer.write(alternatives, versions)
+        return Writer(self._lexicon, lyrics, options).write()
 
 
 def _contents_of(word_list: "WordList") -> Contents:

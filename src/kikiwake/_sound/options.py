@@ -23,7 +23,7 @@ ProfileOption = Annotated[
 WhereOption = Annotated[
     "Where | None",
     Option(
-        "Use only entries with this value. COLUMN~ before a value matches part of a cell.",
+        "Use only entries with this value. COLUMN~VALUE matches part of a cell.",
         metavar="COLUMN=VALUE",
         flag_type=list[str],
     ),

@@ -4,14 +4,20 @@ The command and the server write results with `as_json`. The API's schema is mad
 table and the types of the attributes.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
+from kikiwake._sound.find.results import TermMatch
+from kikiwake._sound.find.transcript import Place, Transcript
 from kikiwake._sound.lists.entries import Entry, Hit
 from kikiwake._sound.pairs import Pair
+from kikiwake._sound.parody.song import Gap, Line, ParodyWord, Song
 from kikiwake._sound.phonetics.alignment import Step
 
 _WORD = {"word": "", "reading": ""}
 _FIELDS = {"fields": "The word list's other columns."}
+_TEXT = {"text": "A stretch of the line, as it is written."}
+_MORAE = {"start": "Its first mora, counted from 0.", "end": "The mora after it."}
 
 SHAPES: dict[type, dict[str, str]] = {
     Entry: _WORD | _FIELDS,
@@ -31,6 +37,39 @@ SHAPES: dict[type, dict[str, str]] = {
         "alignment": "",
     },
     Pair: {"first": "", "second": "", "similarity": ""},
+    ParodyWord: {
+        **_WORD,
+        **_TEXT,
+        **_MORAE,
+        "distance": "",
+        "similarity": "",
+        "locked": "",
+        **_FIELDS,
+        "alignment": "",
+        "alternatives": "Other words for the stretch, best first.",
+    },
+    Gap: _TEXT | {"reason": "Why it stays as written."} | _MORAE,
+    Line: {
+        "number": "Counted from 1.",
+        "text": "",
+        "reading": "",
+        "parody": "",
+        "cost": "",
+        "words": "",
+        "gaps": "Their start and end give their places among the words.",
+        "versions": "This one first, where several were asked for.",
+    },
+    Song: {"lines": ""},
+    TermMatch: {
+        "start": "An offset into the text, in Unicode code points.",
+        "end": "",
+        "text": "What is written there.",
+        **_WORD,
+        "similarity": "",
+        "confidence": "How likely the place is to be a mistake for the word.",
+        **_FIELDS,
+    },
+    Place: {"line": "", "time": "When its cue starts, in subtitles.", "before": "", "after": ""},
 }
 _NESTED = {list, tuple, *SHAPES}
 
@@ -44,3 +83,11 @@ def as_json(result: Any) -> Any:
         value = getattr(result, key)
         shaped[key] = as_json(value) if type(value) in _NESTED else value
     return shaped
+
+
+def matches_as_json(text: str, matches: Iterable[TermMatch]) -> list[dict[str, Any]]:
+    """Each match of `Index.find`, together with its place in the text."""
+    transcript = Transcript(text)
+    return [
+        as_json(match) | as_json(transcript.place_of(match.start, match.end)) for match in matches
+    ]

@@ -13,12 +13,13 @@ from kikiwake._base.tables.table import LINES_ABOVE_DATA
 from kikiwake._base.tables.workbook import WORKBOOK_STARTS
 from kikiwake._sound.index import index_of_word_list, lexicon_of
 from kikiwake._sound.lists.word_file import parse_word_list
-from kikiwake._web.asking import FILE_BODY, Asked, documented, read_body
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.choices import filters_of
 from kikiwake._web.lanes import Lanes
+from kikiwake._web.parameters import options_of, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, OwnList, Removal
+from kikiwake._web.requests import FILE_BODY, QueryRequest, documented, read_body
 
 MAX_ENTRIES = 100_000
 MAX_CELLS = 1_000_000
@@ -27,14 +28,9 @@ _ENTRIES_SHOWN = 10
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})([0-9]{1,7})["'][^<>/]{0,200}>""")
 
 
-class ListAsked(Asked):
+@with_parameters(WordFileOptions)
+class ListRequest(QueryRequest):
     name: str = Field("the word list", max_length=255, description="What messages call the file.")
-    word_column: str | None = Field(None, description="A name, or a number from 1.")
-    reading_column: str | None = Field(None, description="A name, or a number from 1.")
-    frequency_column: str | None = Field(None, description="How often each word is used.")
-    header_line: int | None = Field(None, ge=0, description="0 if there is no header.")
-    sheet: str | None = None
-    encoding: str | None = None
 
 
 def _check_size(rows: int, columns: int, spare_rows: int = LINES_ABOVE_DATA) -> None:
@@ -71,14 +67,12 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _take(catalog: Catalog, asked: ListAsked, data: bytes) -> Response:
+def _take(catalog: Catalog, request: ListRequest, data: bytes) -> Response:
     size = _unpacked_size(data)
-    options = WordFileOptions(
-        asked.encoding, asked.sheet, asked.header_line, asked.word_column, asked.reading_column
-    )
-    word_list, summary = parse_word_list(data, asked.name, options, _check_size)
+    options = options_of(request, WordFileOptions)
+    word_list, summary = parse_word_list(data, request.name, options, _check_size)
     _check_size(len(word_list.words), 1, spare_rows=0)
-    index = index_of_word_list(word_list, asked.frequency_column)
+    index = index_of_word_list(word_list, options.frequency_column)
     first = zip(range(_ENTRIES_SHOWN), word_list.words, word_list.readings, strict=False)
     sample = [
         {"word": word, "reading": reading, "fields": lexicon_of(index).fields(number)}
@@ -89,14 +83,14 @@ def _take(catalog: Catalog, asked: ListAsked, data: bytes) -> Response:
 
 
 def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    takes = ListAsked.in_query() | FILE_BODY
+    takes = ListRequest.in_query() | FILE_BODY
     curl = "URL --data-binary @examples/stations.csv"
 
     @app.post("/api/lists", **documented(OwnList, takes, curl))
-    async def add_list(request: Request) -> Response:
+    async def add_list(http: Request) -> Response:
         """Read the body as a word list. Its id then serves as the list in the other routes."""
-        asked, data = ListAsked.from_query(request), await read_body(request)
-        return await lanes.bulk.run(request, lambda: _take(catalog, asked, data))
+        request, data = ListRequest.from_query(http), await read_body(http)
+        return await lanes.bulk.run(http, lambda: _take(catalog, request, data))
 
     @app.delete("/api/lists/{list_id}", **documented(Removal, {}, "-X DELETE URL"))
     async def remove_list(list_id: str) -> Response:

@@ -1,15 +1,21 @@
 """The page's files, and the page that documents the API."""
 
+import json
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
+from kikiwake._sound.find.options import FindOptions
+from kikiwake._sound.options import SearchOptions
+from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._templates import SHARED_ASSETS, templates
 
 _ASSETS = Path(__file__).parent / "assets"
 # Windows may give a script another type, and a browser then refuses to run it.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
+_HEADERS = {"Cache-Control": "no-cache"}
+_MODES = {"words": SearchOptions(), "lyrics": ParodyOptions(), "text": FindOptions()}
 
 
 def add_routes(app: FastAPI) -> None:
@@ -24,9 +30,15 @@ def add_routes(app: FastAPI) -> None:
         template = templates(_ASSETS).get_template("docs.html")
         return HTMLResponse(template.render(app.openapi(), home=str(request.base_url).rstrip("/")))
 
+    @app.get("/defaults.js", include_in_schema=False)
+    async def defaults() -> Response:
+        """The page's menus start at the defaults of each mode's options."""
+        script = f"export const defaults = {json.dumps(_MODES, default=vars)};"
+        return Response(script, headers=_HEADERS, media_type=_TYPES[".js"])
+
     async def send_file(request: Request) -> Response:
-        path, headers = files[request.scope["path"]], {"Cache-Control": "no-cache"}
-        return FileResponse(path, headers=headers, media_type=_TYPES[path.suffix])
+        path = files[request.scope["path"]]
+        return FileResponse(path, headers=_HEADERS, media_type=_TYPES[path.suffix])
 
     for address in files:
         app.add_route(address, send_file, include_in_schema=False)

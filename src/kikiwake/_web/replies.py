@@ -1,11 +1,22 @@
 """The JSON that the routes send. The models describe it in the OpenAPI document."""
 
+# mypy does not take a model that is made by a function for a type.
+# mypy: disable-error-code="valid-type"
+
 import json
-from typing import Any, Literal
+from typing import Any, get_args, get_origin, get_type_hints
 
 import pydantic_core
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 from starlette.responses import JSONResponse
+
+from kikiwake._sound import pairs
+from kikiwake._sound.find import results
+from kikiwake._sound.find.transcript import Place
+from kikiwake._sound.lists import entries
+from kikiwake._sound.parody import song
+from kikiwake._sound.phonetics import alignment
+from kikiwake._sound.shapes import SHAPES
 
 
 class Json(JSONResponse):
@@ -23,37 +34,48 @@ class Problem(BaseModel):
     details: dict[str, Any] = Field(description="Its particulars, such as the limit.")
 
 
-class Step(BaseModel):
-    query: str | None = Field(description="The query's mora; null where the word adds one.")
-    word: str | None = Field(description="The word's mora; null where it drops one.")
-    cost: float
-    grade: Literal["same", "near", "far"] = Field(description="By cost: 0, under 1.5, or more.")
-
-
 class Entry(BaseModel):
+    # Unlike an entry that is given to an index, one that comes out has a reading and fields.
     word: str
     reading: str
     fields: dict[str, str] = Field(description="The word list's other columns.")
 
 
-class Hit(Entry):
-    distance: float = Field(description="The sum of the alignment's costs; 0 is the same sound.")
-    similarity: float = Field(description="From 0 to 1; 1 is the same sound.")
-    rarity_cost: float = Field(description="What familiarity adds to the distance, for the order.")
-    spellings: list[str] = Field(description="Homophones, in the built-in lists.")
-    alignment: list[Step]
+def _model_of(result: type) -> type[BaseModel]:
+    """A result's model has the keys of its shape, with the types that they have in Python."""
+    hints = get_type_hints(result)
+    fields: dict[str, Any] = {}
+    for key, about in SHAPES[result].items():
+        hint = hints.get(key) or get_type_hints(getattr(result, key).fget)["return"]
+        fields[key] = (_in_json(hint), Field(description=about or None))
+    return create_model(result.__name__, __module__=__name__, **fields)
+
+
+def _in_json(hint: Any) -> Any:
+    if get_origin(hint) in (list, tuple):
+        return list[_in_json(get_args(hint)[0])]  # type: ignore[misc]
+    # A result is given by the name of its model here, since it may hold others of its own kind.
+    return hint.__name__ if hint in SHAPES else hint
+
+
+Step = _model_of(alignment.Step)
+Hit = _model_of(entries.Hit)
+Pair = _model_of(pairs.Pair)
+ParodyWord = _model_of(song.ParodyWord)
+Gap = _model_of(song.Gap)
+Line = _model_of(song.Line)
+Song = _model_of(song.Song)
+TermMatch = create_model(
+    "TermMatch",
+    __base__=(_model_of(Place), _model_of(results.TermMatch)),
+    replacement=(str, Field(description="The word as it must be written into this transcript.")),
+)
 
 
 class Result(BaseModel):
     query: str
     reading: str = Field(description="The query in katakana, as it was read.")
     hits: list[Hit] = Field(description="Nearest first.")
-
-
-class Pair(BaseModel):
-    first: Entry
-    second: Entry
-    similarity: float
 
 
 class Pairs(BaseModel):
@@ -77,52 +99,6 @@ class OwnList(BaseModel):
 
 class Removal(BaseModel):
     removed: bool = Field(description="False if the server did not hold the list.")
-
-
-class Stretch(BaseModel):
-    text: str = Field(description="A stretch of the line, as it is written.")
-    start: int = Field(description="Its first mora, counted from 0.")
-    end: int = Field(description="The mora after it.")
-
-
-class ParodyWord(Stretch, Entry):
-    distance: float
-    similarity: float
-    locked: bool
-    alignment: list[Step]
-    alternatives: list["ParodyWord"] = Field(description="Other words for the stretch, best first.")
-
-
-class Gap(Stretch):
-    reason: Literal["no fit", "unreadable"] = Field(description="Why it stays as written.")
-
-
-class Line(BaseModel):
-    number: int = Field(description="Counted from 1.")
-    text: str
-    reading: str
-    parody: str
-    cost: float
-    words: list[ParodyWord]
-    gaps: list[Gap]
-    versions: list["Line"] = Field(description="This one first, where several were asked for.")
-
-
-class Song(BaseModel):
-    lines: list[Line]
-
-
-class TermMatch(Entry):
-    start: int = Field(description="An offset into the text, in Unicode code points.")
-    end: int
-    text: str = Field(description="What is written there.")
-    replacement: str = Field(description="The word as it must be written into this transcript.")
-    similarity: float
-    confidence: float = Field(description="How likely the place is to be a mistake for the word.")
-    line: int
-    time: str | None = Field(description="When its cue starts, in subtitles.")
-    before: str
-    after: str
 
 
 class Matches(BaseModel):

@@ -6,54 +6,43 @@ from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
 from kikiwake._base.files import Decoded, decode
-from kikiwake._sound.find.results import matches_as_json
+from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.find.transcript import Transcript
-from kikiwake._sound.lists.filters import parse_where
-from kikiwake._web.asking import (
-    FILE_BODY,
-    Conditions,
-    ListName,
-    Posted,
-    ProfileName,
-    documented,
-    read_body,
-)
+from kikiwake._sound.shapes import matches_as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
+from kikiwake._web.parameters import Conditions, ListName, ProfileName, job_options, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Matches, TextFile
+from kikiwake._web.requests import FILE_BODY, BodyRequest, documented, read_body
 
 MAX_TEXT = 200_000
 _LONGEST_SHORT_TEXT = 2000
 
 
-class FindAsked(Posted):
-    """A field that is left out has the default that it has in `Index.find`."""
+@with_parameters(FindOptions)
+class FindRequest(BodyRequest):
+    """A field that is null or left out has its default."""
 
     text: str = Field(max_length=MAX_TEXT, description="Plain text, SRT or WebVTT.")
     list_name: ListName = None
-    min_confidence: float | None = Field(
-        None, ge=0, le=1, description="Raise it for surer matches."
-    )
-    profile: ProfileName = None
+    profile: ProfileName = str(FindOptions.profile)
     where: Conditions = ()
 
 
-class EncodeAsked(Posted):
+class EncodeRequest(BodyRequest):
     text: str
     encoding: Literal["utf-8", "utf-16-le", "utf-16-be", "cp932", "euc_jp"]
     byte_order_mark: bool = False
 
 
-def _find(catalog: Catalog, asked: FindAsked) -> Response:
-    options = asked.model_dump(include={"min_confidence"}, exclude_none=True)
-    if asked.profile:
-        options["profile"] = catalog.profile(asked.profile)
-    index, transcript = catalog.index(asked.list_name), Transcript(asked.text)
-    found = index.find(asked.text, where=parse_where(asked.where), **options)
+def _find(catalog: Catalog, request: FindRequest) -> Response:
+    options = job_options(request, FindOptions, catalog)
+    index, transcript = catalog.index(request.list_name), Transcript(request.text)
+    found = index.find(request.text, **vars(options))
     matches = [
         match | {"replacement": transcript.escape(match["word"])}
-        for match in matches_as_json(asked.text, found)
+        for match in matches_as_json(request.text, found)
     ]
     return Json({"matches": matches})
 
@@ -66,38 +55,40 @@ def _decode(data: bytes) -> Response:
     return Json({"text": text, "encoding": encoding, "byte_order_mark": bool(mark)})
 
 
-def _encode(asked: EncodeAsked) -> Response:
-    form = Decoded("", asked.encoding, "\ufeff" if asked.byte_order_mark else "")
+def _encode(request: EncodeRequest) -> Response:
+    form = Decoded("", request.encoding, "\ufeff" if request.byte_order_mark else "")
     try:
-        return Response(form.encode(asked.text), media_type="application/octet-stream")
+        return Response(form.encode(request.text), media_type="application/octet-stream")
     except UnicodeEncodeError as error:
         lacking = error.object[error.start]
-        cause = f"The encoding {asked.encoding} has no {lacking!r}. Save the file as UTF-8."
-        raise refusal("unencodable", cause, encoding=asked.encoding, characters=[lacking]) from None
+        cause = f"The encoding {request.encoding} has no {lacking!r}. Save the file as UTF-8."
+        raise refusal(
+            "unencodable", cause, encoding=request.encoding, characters=[lacking]
+        ) from None
 
 
 def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
     curl = """URL -d '{"text": "次は、愛ず若松です。"}'"""
 
-    @app.post("/api/find", **documented(Matches, FindAsked.in_body(), curl))
-    async def find(request: Request) -> Response:
+    @app.post("/api/find", **documented(Matches, FindRequest.in_body(), curl))
+    async def find(http: Request) -> Response:
         """The places in a text that sound like a term of the list and are written otherwise."""
-        asked = await FindAsked.from_body(request)
-        is_short = len(asked.text) <= _LONGEST_SHORT_TEXT and catalog.is_ready(asked.list_name)
+        request = await FindRequest.from_body(http)
+        is_short = len(request.text) <= _LONGEST_SHORT_TEXT and catalog.is_ready(request.list_name)
         lane = lanes.slow if is_short else lanes.bulk
-        return await lane.run(request, lambda: _find(catalog, asked), len(asked.text))
+        return await lane.run(http, lambda: _find(catalog, request), len(request.text))
 
     curl = "URL --data-binary @examples/stations.csv"
 
     @app.post("/api/decode", **documented(TextFile, FILE_BODY, curl))
-    async def decode_file(request: Request) -> Response:
+    async def decode_file(http: Request) -> Response:
         """The text of the file that is the body, and how it was saved."""
-        data = await read_body(request)
-        return await lanes.bulk.run(request, lambda: _decode(data))
+        data = await read_body(http)
+        return await lanes.bulk.run(http, lambda: _decode(data))
 
     curl = """URL -d '{"text": "郡山", "encoding": "cp932"}'"""
 
-    @app.post("/api/encode", **documented(None, EncodeAsked.in_body(), curl))
-    async def encode_file(request: Request) -> Response:
+    @app.post("/api/encode", **documented(None, EncodeRequest.in_body(), curl))
+    async def encode_file(http: Request) -> Response:
         """A text as the bytes of a file, since a browser can write only UTF-8."""
-        return _encode(await EncodeAsked.from_body(request))
+        return _encode(await EncodeRequest.from_body(http))

@@ -10,18 +10,25 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 from kikiwake._base.errors import UnreadableError
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.lists.entries import Hit
-from kikiwake._sound.lists.filters import parse_where
 from kikiwake._sound.matching.matcher import Match
 from kikiwake._sound.options import PairsOptions, SearchOptions
 from kikiwake._sound.pairs import find_pairs
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._sound.search import Search
 from kikiwake._sound.shapes import as_json
-from kikiwake._web.asking import Asked, Conditions, Familiarity, ListName, ProfileName, documented
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lane, Lanes
+from kikiwake._web.parameters import (
+    Conditions,
+    ListName,
+    ProfileName,
+    job_options,
+    lower,
+    with_parameters,
+)
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Pairs, Result
+from kikiwake._web.requests import QueryRequest, documented
 
 MAX_QUERY_CHARACTERS = 64
 MAX_K = 100
@@ -32,41 +39,30 @@ MAX_PAIRS = 10_000
 _LONGEST_QUICK_QUERY: dict[Match, int] = {"whole": 10, "start": 10, "end": 5, "inside": 5}
 
 
-def _lower(value: object) -> object:
-    return value.lower() if isinstance(value, str) else value
-
-
 _Count = Annotated[
     Annotated[int, Field(ge=1, le=MAX_K)] | None,
-    BeforeValidator(lambda value: None if _lower(value) == "all" else value),
+    BeforeValidator(lambda value: None if lower(value) == "all" else value),
     WithJsonSchema(
         {"anyOf": [{"type": "integer", "minimum": 1, "maximum": MAX_K}, {"const": "all"}]}
     ),
 ]
 
 
-class SearchAsked(Asked):
+@with_parameters(SearchOptions)
+class SearchRequest(QueryRequest):
     q: str = Field(max_length=MAX_QUERY_CHARACTERS, description="Kana, kanji, romaji or English.")
     k: _Count = Field(
-        10, description=f"How many hits; all is up to {MAX_HITS:,} within a threshold."
+        SearchOptions.k, description=f"How many hits; all is up to {MAX_HITS:,} within a threshold."
     )
     list_name: ListName = None
     profile: ProfileName = None
     where: Conditions = ()
-    match: Annotated[Match, BeforeValidator(_lower)] = Field(
-        "whole", description="Where in a word the query lies."
-    )
-    max_distance: float | None = Field(None, ge=0, description="Drop hits that are further.")
-    min_similarity: float | None = Field(None, ge=0, le=1, description="Drop hits less alike.")
-    familiarity: Familiarity = None
-    exclude_same: bool = Field(False, description="Drop words that sound just as the query does.")
-    unique: str | None = Field(None, description="One hit for each word, reading or column value.")
 
 
-class PairsAsked(Asked):
+@with_parameters(PairsOptions)
+class PairsRequest(QueryRequest):
     list_name: ListName = None
-    min_similarity: float = Field(0.8, ge=0, le=1, description="How alike a pair must be.")
-    profile: str = Field("spelling", description="A name from /api/options.")
+    profile: ProfileName = str(PairsOptions.profile)
     where: Conditions = ()
 
 
@@ -75,7 +71,8 @@ class _Searches:
     """Answers any number of queries that have the same options."""
 
     catalog: Catalog
-    asked: SearchAsked
+    list_name: str | None
+    options: SearchOptions
 
     def __call__(self, queries: Sequence[str]) -> list[Response | Exception]:
         readings: dict[str, str] = {}
@@ -86,21 +83,11 @@ class _Searches:
             except UnreadableError as error:
                 answers[query] = error
         if readings:
-            found = self._prepare()(list(readings.values()))
+            search = Search(lexicon_of(self.catalog.index(self.list_name)), self.options)
+            found = search(list(readings.values()))
             for (query, reading), hits in zip(readings.items(), found, strict=True):
                 answers[query] = _answer(query, reading, hits)
         return [answers[query] for query in queries]
-
-    def _prepare(self) -> Search:
-        asked = self.asked
-        profile = self.catalog.profile(asked.profile)
-        options = SearchOptions(
-            asked.k or MAX_HITS + 1,
-            profile,
-            where=parse_where(asked.where),
-            **asked.model_dump(exclude={"q", "k", "list_name", "profile", "where"}),
-        )
-        return Search(lexicon_of(self.catalog.index(asked.list_name)), options)
 
 
 def _answer(query: str, reading: str, hits: list[Hit]) -> Response | Exception:
@@ -112,10 +99,10 @@ def _answer(query: str, reading: str, hits: list[Hit]) -> Response | Exception:
     return Json({"query": query, "reading": reading, "hits": as_json(hits)})
 
 
-def _pairs(catalog: Catalog, asked: PairsAsked) -> Response:
-    profile, where = catalog.profile(asked.profile), parse_where(asked.where)
-    lexicon = lexicon_of(catalog.index(asked.list_name))
-    allowed = lexicon.allowed(where)
+def _pairs(catalog: Catalog, request: PairsRequest) -> Response:
+    options = job_options(request, PairsOptions, catalog, threads=1)
+    lexicon = lexicon_of(catalog.index(request.list_name))
+    allowed = lexicon.allowed(options.where)
     entries = len(lexicon) if allowed is None else int(allowed.sum())
     if entries > MAX_PAIRED_ENTRIES:
         raise refusal(
@@ -124,35 +111,35 @@ def _pairs(catalog: Catalog, asked: PairsAsked) -> Response:
             f"{MAX_PAIRED_ENTRIES:,}. Keep to a part with a filter, or run: kikiwake pairs",
             limit=MAX_PAIRED_ENTRIES,
         )
-    options = PairsOptions(asked.min_similarity, profile, where=where, threads=1)
     return Json({"pairs": as_json(find_pairs(lexicon, options, MAX_PAIRS))})
 
 
 def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    def lane_for(asked: SearchAsked) -> Lane:
-        if not catalog.is_ready(asked.list_name, asked.match):
+    def lane_for(request: SearchRequest, match: Match) -> Lane:
+        if not catalog.is_ready(request.list_name, match):
             return lanes.loading
-        is_short = len(asked.q) <= _LONGEST_QUICK_QUERY[asked.match]
-        return lanes.quick if is_short and asked.k else lanes.slow
+        is_short = len(request.q) <= _LONGEST_QUICK_QUERY[match]
+        return lanes.quick if is_short and request.k else lanes.slow
 
     curl = "-G URL --data-urlencode q=足音 -d k=3"
 
-    @app.get("/api/search", **documented(Result, SearchAsked.in_query(), curl))
-    async def search(request: Request) -> Response:
+    @app.get("/api/search", **documented(Result, SearchRequest.in_query(), curl))
+    async def search(http: Request) -> Response:
         """The words that sound most like the query."""
-        asked = SearchAsked.from_query(request)
-        if asked.k is None and asked.max_distance is None and asked.min_similarity is None:
+        request = SearchRequest.from_query(http)
+        options = job_options(request, SearchOptions, catalog, k=request.k or MAX_HITS + 1)
+        if request.k is None and not options.has_threshold:
             raise refusal("needs_threshold", "With k=all, give max_distance or min_similarity too.")
-        searches = _Searches(catalog, asked.model_copy(update={"q": ""}))
-        lane = lane_for(asked)
+        searches = _Searches(catalog, request.list_name, options)
+        lane = lane_for(request, options.match)
         # Short searches count as one size, so that they can share a batch.
-        size = 0 if lane is lanes.quick else len(asked.q)
-        return await lane.run_batched(request, searches, asked.q, size)
+        size = 0 if lane is lanes.quick else len(request.q)
+        return await lane.run_batched(http, searches, request.q, size)
 
     curl = "-G URL -d min_similarity=0.9"
 
-    @app.get("/api/pairs", **documented(Pairs, PairsAsked.in_query(), curl))
-    async def pairs(request: Request) -> Response:
+    @app.get("/api/pairs", **documented(Pairs, PairsRequest.in_query(), curl))
+    async def pairs(http: Request) -> Response:
         """Every pair of entries that sound alike, in a list of up to 20,000 entries."""
-        asked = PairsAsked.from_query(request)
-        return await lanes.bulk.run(request, lambda: _pairs(catalog, asked))
+        request = PairsRequest.from_query(http)
+        return await lanes.bulk.run(http, lambda: _pairs(catalog, request))

@@ -1,8 +1,9 @@
 import pytest
 
 import kikiwake as kw
-from kikiwake._sound.find.results import matches_as_json, mend
+from kikiwake._sound.find.results import mend
 from kikiwake._sound.find.transcript import Transcript
+from kikiwake._sound.shapes import matches_as_json
 
 GLOSSARY = kw.Index([kw.Entry("K8s <&>", "クバネティス")])
 SRT = """1

@@ -1,21 +1,32 @@
 """What a user can say about how a table's file is to be read."""
 
 from dataclasses import dataclass
+from typing import Annotated, Any
+
+from kikiwake._base.options import Option, Options
 
 
 @dataclass(frozen=True)
-class TableOptions:
+class TableOptions(Options):
     """Whatever is None is found from the file itself."""
 
-    encoding: str | None = None
-    sheet: str | None = None
-    header_line: int | None = None  # The line that names the columns, or 0 if none does.
+    encoding: Annotated[str | None, Option("The file's encoding, if detection is wrong.")] = None
+    sheet: Annotated[str | None, Option("The workbook's sheet to read.")] = None
+    header_line: Annotated[
+        int | None, Option("The line that names the columns, or 0 if none does.", least=0)
+    ] = None
 
 
 @dataclass(frozen=True)
 class WordFileOptions(TableOptions):
-    """A column is given by its name or its number from 1, and "姓+名" joins two."""
+    """`Index.from_file` takes a column's number as an int too. The readers always get text."""
 
-    word_column: str | None = None
-    reading_column: str | None = None
-    frequency_column: str | None = None
+    word_column: Annotated[
+        Any, Option("The column of words, by name or number from 1. A+B joins two.", flag_type=str)
+    ] = None
+    reading_column: Annotated[
+        Any, Option("The column of readings, by name or number. A+B joins two.", flag_type=str)
+    ] = None
+    frequency_column: Annotated[
+        str | None, Option("The column of how often each word is used.")
+    ] = None

@@ -6,24 +6,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._base.errors import InputError, quote, require_share
+from kikiwake._base.errors import InputError, quote
 from kikiwake._sound.find.candidates import deletion_costs_in, nearest_terms, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
+from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.find.transcript import Transcript
 from kikiwake._sound.find.words import Words, words_of
 from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.lexicon import Lexicon
-from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.matching.similarity import similarities
 from kikiwake._sound.matching.threads import map_batches
-from kikiwake._sound.phonetics.profile import Profile, ProfileLike, load_profile
+from kikiwake._sound.phonetics.profile import Profile, load_profile
 
 MAX_CHARACTERS = 1_000_000
-# scripts/fit_find.py chooses these two on the validation part: the first for the best F1, and
-# the second as the lowest that gives a precision of 90%.
-DEFAULT_CONFIDENCE = 0.3
-REPLACE_CONFIDENCE = 0.6
 _WORDS_AT_ONCE = 500
 
 
@@ -42,21 +38,20 @@ def require_length(characters: int) -> None:
         )
 
 
-def find_terms(
-    lexicon: Lexicon, text: str, min_confidence: float, profile: ProfileLike, where: Where | None
-) -> list[TermMatch]:
+def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> list[TermMatch]:
     if not isinstance(text, str):
         raise InputError(f"Expected text, not {type(text).__name__} {quote(text)}.")
     require_length(len(text))
-    require_share("min_confidence", min_confidence)
-    costs, allowed = load_profile(profile), lexicon.allowed(where)
+    costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
     words = words_of(Transcript(text).speech(), spellings_of(lexicon))
 
     def search(parts: Sequence[range]) -> list[_Candidate]:
         return [
             candidate
             for part in parts
-            for candidate in _candidates(lexicon, words, part, min_confidence, costs, allowed)
+            for candidate in _candidates(
+                lexicon, words, part, options.min_confidence, costs, allowed
+            )
         ]
 
     numbers = range(len(words.starts))

@@ -1,8 +1,7 @@
-"""A match, matches as JSON, and the text with its matches replaced."""
+"""A match, and the text with its matches replaced."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from kikiwake._sound.find.transcript import Transcript
 
@@ -25,14 +24,6 @@ class TermMatch:
     similarity: float
     confidence: float
     fields: dict[str, str] = field(hash=False)
-
-
-def matches_as_json(text: str, matches: Iterable[TermMatch]) -> list[dict[str, Any]]:
-    """Each match with its `line`, its cue's `time`, and its sentence `before` and `after` it."""
-    transcript = Transcript(text)
-    return [
-        vars(match) | transcript.place_of(match.start, match.end)._asdict() for match in matches
-    ]
 
 
 def mend(text: str, matches: Iterable[TermMatch]) -> str:

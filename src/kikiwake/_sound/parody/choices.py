@@ -87,7 +87,7 @@ class Choices:
             rules.profile,
             count,
             np.array([end_costs], np.int32),
-            same_length=rules.keep_length,
+            same_length=rules.options.keep_length,
             prior=rules.prior,
             allowed=rules.allowed,
             weights=None if self._weights is None else self._weights[start:stop],
@@ -97,7 +97,7 @@ class Choices:
         for entry, length, apart in zip(entries, lengths, distances, strict=True):
             rarity = rules.prior.costs.item(entry) if rules.prior else 0
             last = apart + rarity + rules.word_cost + after[length - 1]
-            if apart <= loosest[length] or rules.min_similarity == 0:
+            if apart <= loosest[length] or rules.options.min_similarity == 0:
                 choices.append(self._choice(last, start, start + length, entry))
         if len(entries) == count:
             self._asked[start] = count
@@ -125,7 +125,7 @@ class Choices:
         deletion_costs = deletion_costs_of_stretches(
             self._morae, LONGEST_STRETCH, self._rules.profile.costs
         )
-        loosest = deletion_costs * (1 - self._rules.min_similarity)
+        loosest = deletion_costs * (1 - self._rules.options.min_similarity)
         if self._weights is not None:
             lengths = np.arange(1, LONGEST_STRETCH + 1)
             padded = np.pad(self._weights, (0, LONGEST_STRETCH - 1))

@@ -117,7 +117,7 @@ def _other_matches(
         rules.profile,
         count + 1,  # The chosen word may be among them.
         end_costs,
-        same_length=rules.keep_length,
+        same_length=rules.options.keep_length,
         prior=rules.prior,
         allowed=rules.allowed,
         groups=rules.lexicon.groups("word"),

@@ -11,14 +11,16 @@ from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.matching.bounds import MAX_MORA_WEIGHT
 from kikiwake._sound.matching.matcher import Prior
 from kikiwake._sound.parody.lyrics import SungLine, line_numbered
-from kikiwake._sound.phonetics.profile import Profile
+from kikiwake._sound.parody.options import ParodyOptions
+from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, load_profile
 
 Weights = NDArray[np.float64]
 
 
 class Rules(NamedTuple):
-    """Costs are in whole units."""
+    """The options, and what is worked out from them for one song. Costs are in whole units."""
 
+    options: ParodyOptions
     lexicon: Lexicon
     profile: Profile
     prior: Prior | None
@@ -26,9 +28,23 @@ class Rules(NamedTuple):
     word_cost: int
     cut_cost: int
     gap_cost: int  # What a gap costs besides its share of the deletion cost.
-    min_similarity: float
-    keep_length: bool
-    reuse: bool
+
+
+def rules_for(lexicon: Lexicon, options: ParodyOptions) -> Rules:
+    profile = load_profile(options.profile)
+    prior, allowed = lexicon.prior(options.familiarity, profile), lexicon.allowed(options.where)
+    word_cost = round(options.word_cost * UNITS_PER_COST)
+    return Rules(
+        options,
+        lexicon,
+        profile,
+        prior,
+        np.ones(len(lexicon), np.bool_) if allowed is None else allowed.copy(),
+        word_cost,
+        round(options.cut_cost * UNITS_PER_COST),
+        # A gap pays as the rarest word does, so that familiarity never drives words out.
+        word_cost + (int(prior.costs.max()) if prior else 0),
+    )
 
 
 def weights_by_sound(

@@ -72,8 +72,13 @@ class Line:
         """The stretches of this line that stay as written, in order."""
         return [part for part in self.parts if isinstance(part, Gap)]
 
-    def __str__(self) -> str:
+    @property
+    def parody(self) -> str:
+        """The new line as text, with each gap in brackets."""
         return " ".join(map(str, self.parts)) or self.text
+
+    def __str__(self) -> str:
+        return self.parody
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The cheapest way to edit one reading into another, and its cost."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ class Step(NamedTuple):
     cost: float
 
     @property
-    def grade(self) -> str:
+    def grade(self) -> Literal["same", "near", "far"]:
         """`same`, `near` or `far`, to colour it by."""
         return "far" if self.cost >= _COSTLY else "near" if self.cost else "same"
 

@@ -1,5 +1,6 @@
 // The menus of a mode. They show its settings, which are URLSearchParams named as the API names them.
 import { filtersOf, listNames, offer, plainName } from "./catalog.js";
+import { defaults } from "./defaults.js";
 import { say } from "./language.js";
 
 const TRUE = /^(1|t|true|y|yes|on)$/i;
@@ -27,7 +28,7 @@ export class Controls {
     return this.#select(name, label, all, value, (chosen) => this.#set(name, [chosen]));
   }
 
-  checkbox(name, label, fallback = false) {
+  checkbox(name, label, fallback = defaults[this.mode][name]) {
     const box = element("input", "");
     Object.assign(box, { type: "checkbox", id: `${this.mode}-${name}`, checked: TRUE.test(this.settings.get(name) ?? fallback) });
     box.addEventListener("change", () => this.#set(name, box.checked === fallback ? [] : [String(box.checked)]));

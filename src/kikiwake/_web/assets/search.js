@@ -3,6 +3,7 @@ import { currentAddress, goTo, settle, typeInto } from "./address.js";
 import { filtersOf, offer, withList } from "./catalog.js";
 import { call } from "./client.js";
 import { Controls, withSetting } from "./controls.js";
+import { defaults } from "./defaults.js";
 import { say } from "./language.js";
 import { copy } from "./output.js";
 import { Status } from "./status.js";
@@ -56,7 +57,7 @@ function drawControls() {
     byId("words-controls").replaceChildren(
       controls.list(say.list, list),
       controls.profile(),
-      controls.menu("match", say.words.match, say.words.matches, "whole"),
+      controls.menu("match", say.words.match, say.words.matches, defaults.words.match),
       controls.familiarity(),
       ...controls.filters(list),
     );

@@ -3,45 +3,31 @@
 FastAPI can do this too, but its way takes longer than a search, and refuses an empty field.
 """
 
-from typing import Annotated, Any, Self
+from typing import Any, Self, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.fields import FieldInfo
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kikiwake._sound.phonetics.profile import MAX_WEIGHT
 from kikiwake._web.problems import invalid, refusal
 from kikiwake._web.replies import Json, Problem
 
 MAX_BODY_MEGABYTES = 4
-_MAX_FILTERS = 20
 FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 
-ListName = Annotated[
-    str | None,
-    Field(alias="list", description="A name from /api/options, or an id from /api/lists."),
-]
-ProfileName = Annotated[str | None, Field(description="A name from /api/options.")]
-Conditions = Annotated[
-    tuple[str, ...], Field(max_length=_MAX_FILTERS, description="column=value or column~part.")
-]
-Familiarity = Annotated[
-    float | None,
-    Field(ge=0, le=MAX_WEIGHT, description="The cost of a word's being ten times rarer."),
-]
 
-
-class Asked(BaseModel):
+class QueryRequest(BaseModel):
     """The fields of an address."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     @classmethod
-    def from_query(cls, request: Request) -> Self:
+    def from_query(cls, http: Request) -> Self:
         """A field that is left empty takes its default."""
         given: dict[str, Any] = {}
-        for name, value in request.query_params.multi_items():
-            if value and name == "where":
+        for name, value in http.query_params.multi_items():
+            if value and name in cls.model_fields and _is_repeatable(cls.model_fields[name]):
                 given.setdefault(name, []).append(value)
             elif value or name == "q":
                 given[name] = value
@@ -62,15 +48,15 @@ class Asked(BaseModel):
         return {"parameters": parameters}
 
 
-class Posted(BaseModel):
+class BodyRequest(BaseModel):
     """The fields of a JSON body."""
 
     model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
 
     @classmethod
-    async def from_body(cls, request: Request) -> Self:
+    async def from_body(cls, http: Request) -> Self:
         try:
-            return cls.model_validate_json(await read_body(request))
+            return cls.model_validate_json(await read_body(http))
         except ValidationError as error:
             raise invalid(error) from None
 
@@ -84,6 +70,10 @@ class Posted(BaseModel):
                 about["items"] = inner[reference.rpartition("/")[2]]
         content = {"application/json": {"schema": schema}}
         return {"requestBody": {"required": True, "content": content}}
+
+
+def _is_repeatable(field: FieldInfo) -> bool:
+    return get_origin(field.annotation) is tuple
 
 
 def _without_null_default(schema: dict[str, Any]) -> dict[str, Any]:
@@ -100,10 +90,10 @@ def documented(reply: type[BaseModel] | None, takes: dict[str, Any], curl: str) 
     }
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(http: Request) -> bytes:
     body = bytearray()
-    declared = int(request.headers.get("content-length", 0))
-    async for chunk in request.stream():
+    declared = int(http.headers.get("content-length", 0))
+    async for chunk in http.stream():
         body += chunk
         if max(declared, len(body)) > MAX_BODY_MEGABYTES << 20:
             cause = f"The request is over the limit of {MAX_BODY_MEGABYTES} MB."
