@@ -10,7 +10,7 @@ import dataclasses
 import functools
 import math
 import numbers
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from kikiwake._base.errors import InputError, quote
 
@@ -19,15 +19,16 @@ class Option(NamedTuple):
     """What is declared of an option besides its name, its type and its default."""
 
     help: str
-    metavar: str | None = None  # What --help calls the value, if N or NUMBER will not do.
+    metavar: str | None = None  # What --help calls the value, if not N, NUMBER, NAME or FILE.
     least: float | None = None
     most: float | None = None
+    flag: str | None = None  # The flag, if it is not the option's name.
     flag_type: Any = None  # What is typed on the command line, if it is not what Python takes.
     python_only: bool = False
 
 
 class Declared(NamedTuple):
-    """One field of a class of options. `types` are the members of its union, or its one type."""
+    """An option in full. `types` are the members of its union, or its one type."""
 
     name: str
     annotation: Any
@@ -36,17 +37,16 @@ class Declared(NamedTuple):
     option: Option
 
 
+def declare(name: str, annotated: Any, default: Any) -> Declared:
+    annotation, option = get_args(annotated)
+    is_union = type(None) in get_args(annotation)
+    types = get_args(annotation) if is_union else (annotation,)
+    return Declared(name, annotation, types, default, option)
+
+
 @functools.cache
 def declared_in(kind: type) -> list[Declared]:
-    found = []
-    for field in dataclasses.fields(kind):
-        if get_origin(field.type) is not Annotated:
-            raise TypeError(f"Declare {kind.__name__}.{field.name} as Annotated[type, Option(…)].")
-        annotation, option = get_args(field.type)
-        is_union = type(None) in get_args(annotation)
-        types = get_args(annotation) if is_union else (annotation,)
-        found.append(Declared(field.name, annotation, types, field.default, option))
-    return found
+    return [declare(field.name, field.type, field.default) for field in dataclasses.fields(kind)]
 
 
 class Options:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json
 from kikiwake._cli import llm_options as llm
@@ -12,8 +13,7 @@ from kikiwake._cli import options, report
 from kikiwake._cli.flags import with_flags
 
 AnswerFormat = Annotated[
-    str | None,
-    typer.Option(metavar="TEXT", help="How the metric wants an answer written: '#### {answer}'."),
+    str | None, Option("How the metric wants an answer written: '#### {answer}'.", "TEXT")
 ]
 
 
@@ -23,47 +23,33 @@ def audit(
     data: options.Data,
     metric_names: Annotated[
         list[str],
-        typer.Option(
-            "--metric",
-            metavar="NAME",
-            help="A built-in metric such as token_f1, or judge:MODEL, or module:function. "
-            "Repeatable.",
+        Option(
+            "A built-in metric such as token_f1, or judge:MODEL, or module:function.",
+            flag="--metric",
         ),
     ],
-    run: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A saved run, whose predictions are scored too."),
-    ] = None,
+    run: Annotated[Path | None, Option("A saved run, whose predictions are scored too.")] = None,
     labels: Annotated[
-        str | None,
-        typer.Option(metavar="FIELD", help="The field with people's scores of the predictions."),
+        str | None, Option("The field with people's scores of the predictions.", "FIELD")
     ] = None,
     gold: options.Gold = None,
     pred: options.Pred = None,
     answer_format: AnswerFormat = None,
     inputs: Annotated[
         list[str] | None,
-        typer.Option(
-            "--input",
-            metavar="FIELD",
-            help="An input field, which the audit tries copying as an answer.",
+        Option(
+            "An input field, which the audit tries copying as an answer.", "FIELD", flag="--input"
         ),
     ] = None,
-    sample: Annotated[int, typer.Option(min=1, metavar="N", help="How many examples to try.")] = 30,
-    max_calls: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Call each metric at most N times.")
-    ] = 2000,
+    sample: Annotated[int, Option("How many examples to try.", least=1)] = 30,
+    max_calls: Annotated[int, Option("Call each metric at most N times.", least=1)] = 2000,
     repeats: Annotated[
-        int,
-        typer.Option(
-            min=2, metavar="N", help="How often to score one answer, to see if the score varies."
-        ),
+        int, Option("How often to score one answer, to see if the score varies.", least=2)
     ] = 5,
     seed: options.Seed = 0,
     threads: options.Threads = 1,
     strict: Annotated[
-        bool,
-        typer.Option("--strict", help="Exit with 1 if there is a fault, or a check could not run."),
+        bool, Option("Exit with 1 if there is a fault, or a check could not run.")
     ] = False,
     calls: llm.LlmOptions,
     judge_options: llm.JudgeOptions,

@@ -1,11 +1,11 @@
 """`kikiwake bench`"""
 
-import enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from kikiwake._base.options import Option
 from kikiwake._base.terminal import show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import report
@@ -13,83 +13,55 @@ from kikiwake._cli.flags import with_flags
 from kikiwake._cli.options import GATE_FAILED, JsonFlag, user_output_to_stderr
 
 
-class Protocol(enum.StrEnum):
-    FULL = "full"
-    CANDIDATES = "candidates"
-
-
 @with_flags()
 def bench(
     *,
     rankers: Annotated[
         list[str] | None,
-        typer.Option(
-            "--ranker",
-            metavar="NAME",
-            help="sound, kanasim, vowel-consonant, phoneme, mora, llm:MODEL or module:function. "
-            "Repeatable; the first five run by default.",
+        Option(
+            "sound, kanasim, vowel-consonant, phoneme, mora, llm:MODEL or module:function. "
+            "The first five run by default.",
+            flag="--ranker",
         ),
     ] = None,
     protocol: Annotated[
-        Protocol, typer.Option(help="Rank every word, or 100 candidates that hold the answers.")
-    ] = Protocol.FULL,
+        Literal["full", "candidates"],
+        Option("Rank every word, or 100 candidates that hold the answers."),
+    ] = "full",
     dataset: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Your own dataset: a JSON file of queries and words."),
+        Path | None, Option("Your own dataset: a JSON file of queries and words.")
     ] = None,
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Use only the first N queries.")
-    ] = None,
-    topn: Annotated[
-        int, typer.Option(min=1, metavar="N", help="The k of Recall@k and nDCG@k.")
-    ] = 10,
+    limit: Annotated[int | None, Option("Use only the first N queries.", least=1)] = None,
+    topn: Annotated[int, Option("The k of Recall@k and nDCG@k.", least=1)] = 10,
     cross_validate: Annotated[
-        bool,
-        typer.Option(
-            "--cross-validate",
-            help="Measure the sound ranker only on queries that it was not fitted on.",
-        ),
+        bool, Option("Measure the sound ranker only on queries that it was not fitted on.")
     ] = False,
-    misses: Annotated[
-        bool, typer.Option("--misses", help="Show where the missed answers ranked.")
-    ] = False,
+    misses: Annotated[bool, Option("Show where the missed answers ranked.")] = False,
     save: Annotated[
         Path | None,
-        typer.Option(
-            metavar="PATH",
-            help="Save the runs in this folder. For one ranker, it may be a .jsonl file.",
-        ),
+        Option("Save the runs in this folder. For one ranker, it may be a .jsonl file.", "PATH"),
     ] = None,
-    profile: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The sound ranker's profile, or its file.")
-    ] = None,
+    profile: Annotated[str | None, Option("The sound ranker's profile, or its file.")] = None,
     calls: llm.LlmOptions,
     temperature: Annotated[
-        float | None,
-        typer.Option(metavar="NUMBER", help="LLM: the sampling temperature, 0 by default."),
+        float | None, Option("LLM: the sampling temperature, 0 by default.")
     ] = None,
     dry_run: llm.DryRun = False,
     reranker: llm.RerankerOptions,
     shuffles: Annotated[
         int | None,
-        typer.Option(
-            min=1,
-            metavar="N",
-            help="Reranker: ask with the words in N orders, and merge the answers.",
-        ),
+        Option("Reranker: ask with the words in N orders, and merge the answers.", least=1),
     ] = None,
     thoughts: Annotated[
         bool,
-        typer.Option(
-            "--include-thoughts",
-            help="Reranker: have the model write its thoughts before its ranking.",
+        Option(
+            "Reranker: have the model write its thoughts before its ranking.",
+            flag="--include-thoughts",
         ),
     ] = False,
-    batch_size: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Reranker: how many calls run at once.")
-    ] = 10,
+    batch_size: Annotated[int, Option("Reranker: how many calls run at once.", least=1)] = 10,
     rerank_interval: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="Reranker: pause between batches.")
+        float, Option("Reranker: pause between batches.", "SECONDS", least=0)
     ] = 0,
     report_path: report.Report = None,
     as_json: JsonFlag = False,
@@ -106,7 +78,7 @@ def bench(
     from kikiwake._tasks.benchmark.leaderboard import Benchmark
 
     report.check_report_path(report_path)
-    benchmark = Benchmark(dataset, protocol.value, limit, topn)
+    benchmark = Benchmark(dataset, protocol, limit, topn)
     options = llm.given(
         topn=topn,
         **calls.settings(),

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from kikiwake._base.options import Option
 from kikiwake._base.terminal import new_table, plain, show, show_json
+from kikiwake._cli.flags import with_flags
 from kikiwake._cli.llm_options import dollars
 from kikiwake._cli.options import JsonFlag
 
@@ -15,11 +17,10 @@ class Action(enum.StrEnum):
     CLEAR = "clear"
 
 
+@with_flags()
 def cache(
     action: Annotated[Action, typer.Argument(help="Show or delete the replies.")] = Action.INFO,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Show or clear only this model's replies.")
-    ] = None,
+    model: Annotated[str | None, Option("Show or clear only this model's replies.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show or clear the cache of LLM replies."""

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kikiwake._base.errors import InputError, first_few, quote
+from kikiwake._base.options import Option
 from kikiwake._base.terminal import new_table, plain, show, show_json
 from kikiwake._cli import report
+from kikiwake._cli.flags import with_flags
 from kikiwake._cli.options import JsonFlag
 
 if TYPE_CHECKING:
@@ -20,24 +22,19 @@ if TYPE_CHECKING:
     from kikiwake._measure.runs.run import Run
 
 
+@with_flags()
 def compare(
     paths: Annotated[
         list[Path], typer.Argument(metavar="RUN...", help="Run files; the first is the baseline.")
     ],
     metric: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="The metric to compare by. By default it is the baseline's first."
-        ),
+        str | None, Option("The metric to compare by. By default it is the baseline's first.")
     ] = None,
-    rows: Annotated[
-        int, typer.Option("--show", min=0, metavar="N", help="How many changed rows to print.")
-    ] = 10,
+    rows: Annotated[int, Option("How many changed rows to print.", least=0, flag="--show")] = 10,
     weights: Annotated[
         str | None,
-        typer.Option(
-            metavar="score=1,cost=0.5,latency=0",
-            help="Pick the best run, given how much each of these matters.",
+        Option(
+            "Pick the best run, given how much each of these matters.", "score=1,cost=0.5,latency=0"
         ),
     ] = None,
     report_path: report.Report = None,

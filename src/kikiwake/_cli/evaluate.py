@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json, tell
 from kikiwake._cli import llm_options as llm
@@ -23,77 +24,48 @@ def evaluate(
     data: options.Data,
     metric_names: Annotated[
         list[str],
-        typer.Option(
-            "--metric",
-            metavar="NAME",
-            help="A built-in metric such as token_f1, or judge:MODEL, or module:function. "
-            "Repeatable; the first gives the main score.",
+        Option(
+            "A built-in metric such as token_f1, or judge:MODEL, or module:function. "
+            "The first gives the main score.",
+            flag="--metric",
         ),
     ],
     program: Annotated[
         str | None,
-        typer.Option(
-            metavar="MODULE:FUNCTION",
-            help="The program to run. Leave it out if the file holds predictions or is a run.",
+        Option(
+            "The program to run. Leave it out if the file holds predictions or is a run.",
+            "MODULE:FUNCTION",
         ),
     ] = None,
     inputs: options.Inputs = None,
     gold: options.Gold = None,
-    pred: Annotated[
-        str | None, typer.Option(metavar="FIELD", help="The prediction's field, or its column.")
-    ] = None,
+    pred: Annotated[str | None, Option("The prediction's field, or its column.", "FIELD")] = None,
     threads: options.Threads = 1,
-    repeats: Annotated[
-        int, typer.Option(min=1, metavar="N", help="How often to run each example.")
-    ] = 1,
-    trace: Annotated[
-        bool, typer.Option("--trace", help="Give the program's steps to the metrics.")
-    ] = False,
-    trace_for: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Give the steps to this metric alone. Repeatable."),
-    ] = None,
-    max_errors: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Stop once N rows have failed.")
-    ] = None,
+    repeats: Annotated[int, Option("How often to run each example.", least=1)] = 1,
+    trace: Annotated[bool, Option("Give the program's steps to the metrics.")] = False,
+    trace_for: Annotated[list[str] | None, Option("Give the steps to this metric alone.")] = None,
+    max_errors: Annotated[int | None, Option("Stop once N rows have failed.", least=0)] = None,
     save: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Save the run to this file. An earlier run in it is kept beside it.",
-        ),
+        Path | None, Option("Save the run to this file. An earlier run in it is kept beside it.")
     ] = None,
     same_program: Annotated[
-        bool,
-        typer.Option(
-            "--same-program", help="Reuse the answers in the --save file, which still hold."
-        ),
+        bool, Option("Reuse the answers in the --save file, which still hold.")
     ] = False,
-    by: Annotated[
-        str | None, typer.Option(metavar="FIELD", help="Give a score for each value of this field.")
-    ] = None,
+    by: Annotated[str | None, Option("Give a score for each value of this field.", "FIELD")] = None,
     cluster: Annotated[
         str | None,
-        typer.Option(
-            metavar="FIELD", help="In intervals, count the examples that share this field as one."
-        ),
+        Option("In intervals, count the examples that share this field as one.", "FIELD"),
     ] = None,
-    rows: Annotated[
-        int, typer.Option("--show", min=0, metavar="N", help="Print this many rows.")
-    ] = 0,
+    rows: Annotated[int, Option("Print this many rows.", least=0, flag="--show")] = 0,
     fail_under: Annotated[
-        float | None, typer.Option(metavar="SCORE", help="Exit with 1 if the score is under this.")
+        float | None, Option("Exit with 1 if the score is under this.", "SCORE")
     ] = None,
     fail_over: Annotated[
-        float | None,
-        typer.Option(metavar="SCORE", help="The same for a metric in which lower is better."),
+        float | None, Option("The same for a metric in which lower is better.", "SCORE")
     ] = None,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the rows to a CSV file.")
-    ] = None,
+    csv: Annotated[Path | None, Option("Write the rows to a CSV file.")] = None,
     trec: Annotated[
-        Path | None,
-        typer.Option(metavar="STEM", help="Write STEM.run and STEM.qrels for trec_eval."),
+        Path | None, Option("Write STEM.run and STEM.qrels for trec_eval.", "STEM")
     ] = None,
     calls: llm.LlmOptions,
     dry_run: llm.DryRun = False,

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import tell
 from kikiwake._cli import options, output
@@ -30,27 +31,19 @@ def find(
         Path | None,
         typer.Argument(metavar="TEXT", help="A text, SRT or WebVTT file, or - for standard input."),
     ] = None,
-    words: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The glossary: a word list or a saved index."),
-    ] = None,
+    words: Annotated[Path | None, Option("The glossary: a word list or a saved index.")] = None,
     builtin: options.OtherList = None,
     job: FindOptions,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Write a mended copy, such as talk.mended.srt.")
-    ] = False,
+    replace: Annotated[bool, Option("Write a mended copy, such as talk.mended.srt.")] = False,
     text_encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The text's encoding, if detection is wrong.")
+        str | None, Option("The text's encoding, if detection is wrong.")
     ] = None,
     file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
     as_csv: options.CsvFlag = False,
     out: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE",
-            help="Write the matches to a .csv or .json file. With --replace, write the copy here.",
-        ),
+        Option("Write the matches to a .csv or .json file. With --replace, write the copy here."),
     ] = None,
 ) -> None:
     """Find a glossary's terms where a transcript got them wrong.

@@ -1,26 +1,27 @@
-"""Flags that are made from the fields of a class of options."""
+"""A command's flags, made from the options that its parameters declare."""
 
 import functools
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from typing import Annotated, Any, Literal, get_origin
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
-from kikiwake._base.options import Declared, Options, declared_in
+from kikiwake._base.options import Declared, Option, Options, declare, declared_in
 from kikiwake._cli.parsing import PARSERS
 
 _Command = Callable[..., None]
-_METAVARS = {int: "N", float: "NUMBER", str: "NAME"}
+_METAVARS = {int: "N", float: "NUMBER", str: "NAME", Path: "FILE"}
 
 
 def with_flags(
     *, omit: Collection[str] = (), helps: Mapping[str, str] | None = None
 ) -> Callable[[_Command], _Command]:
-    """Gives a command a flag for each field of each parameter that is a class of options.
+    """Makes a flag of each parameter that has an `Option`, and of each field of a class of options.
 
-    The command is then called with those objects. `omit` names fields that get no flag, and
-    `helps` words a flag's help for this command. A field that two classes share goes to the first.
+    The command is called with an object for each class. `omit` names fields that get no flag, and
+    `helps` words a field's help for this command. A field that two classes share goes to the first.
     """
 
     def decorate(command: _Command) -> _Command:
@@ -29,17 +30,21 @@ def with_flags(
         groups: dict[str, type] = {}
         for name, parameter in written.items():
             kind = parameter.annotation
-            if not (isinstance(kind, type) and issubclass(kind, Options)):
+            if any(isinstance(part, Option) for part in get_args(kind)):
+                parameters[name] = _flag(declare(name, kind, parameter.default))
+            elif isinstance(kind, type) and issubclass(kind, Options):
+                groups[name] = kind
+                for field in declared_in(groups[name]):
+                    if field.name in written:
+                        raise TypeError(f"{command.__name__} has its own parameter {field.name}.")
+                    if field.name not in omit and not field.option.python_only:
+                        own_help = helps.get(field.name) if helps else None
+                        parameters.setdefault(field.name, _flag(field, own_help))
+            else:
                 parameters[name] = parameter.replace(kind=parameter.KEYWORD_ONLY)
-                continue
-            groups[name] = kind
-            for field in declared_in(groups[name]):
-                if field.name in written:
-                    raise TypeError(f"{command.__name__} has its own parameter {field.name}.")
-                if field.name not in omit and not field.option.python_only:
-                    parameters.setdefault(field.name, _flag(field, (helps or {}).get(field.name)))
 
-        @functools.wraps(command)
+        # Typer reads annotations before the signature, so the command's own are not copied.
+        @functools.wraps(command, assigned=["__name__", "__doc__"])
         def run(**given: Any) -> None:
             objects = {name: _take_options(kind, given) for name, kind in groups.items()}
             command(**given, **objects)
@@ -56,18 +61,18 @@ def is_given(context: typer.Context, name: str) -> bool:
     return source is not None and source.name != "DEFAULT"
 
 
-def _flag(field: Declared, own_help: str | None) -> inspect.Parameter:
+def _flag(field: Declared, own_help: str | None = None) -> inspect.Parameter:
     option = field.option
     flag_type = option.flag_type or field.types[0]
     is_list = get_origin(flag_type) is list
     name = field.name.replace("_", "-")
-    spelling = f"-{name}" if len(name) == 1 else f"--{name}"
+    spelling = option.flag or f"--{name}"
     if field.default is True:
         spelling += f"/--no-{name}"
     flag = typer.Option(
         spelling,
         help=(own_help or option.help) + (" Repeatable." if is_list else ""),
-        metavar=option.metavar or _METAVARS.get(flag_type),
+        metavar=option.metavar or _METAVARS.get(get_args(flag_type)[0] if is_list else flag_type),
         min=option.least,
         max=option.most,
         case_sensitive=get_origin(flag_type) is not Literal,
@@ -75,7 +80,7 @@ def _flag(field: Declared, own_help: str | None) -> inspect.Parameter:
     return inspect.Parameter(
         field.name,
         inspect.Parameter.KEYWORD_ONLY,
-        default=None if is_list else field.default,
+        default=None if field.default == () else field.default,
         annotation=Annotated[flag_type, flag],
     )
 

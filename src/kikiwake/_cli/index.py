@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import options
@@ -16,7 +17,7 @@ from kikiwake._cli.flags import with_flags
 def index(
     *,
     words: Annotated[Path, typer.Argument(metavar="FILE", help="A word list.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The index to write.")],
+    out: Annotated[Path, Option("The index to write.")],
     file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:

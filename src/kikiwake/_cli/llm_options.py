@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from kikiwake._base.options import Option, Options
 from kikiwake._base.terminal import new_table, plain, show, show_json
 
@@ -14,9 +12,7 @@ if TYPE_CHECKING:
     from kikiwake._measure.llm.client import Estimate
     from kikiwake._measure.usage import Usage
 
-DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="LLM: estimate the cost, and make no call.")
-]
+DryRun = Annotated[bool, Option("LLM: estimate the cost, and make no call.")]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,9 +51,7 @@ class JudgeOptions(Options):
     votes: Annotated[
         int | None, Option("Judge: how many grades to average, 3 by default.", least=1, most=99)
     ] = None
-    rubric: Annotated[Path | None, Option("Judge: a file with your own grading rules.", "FILE")] = (
-        None
-    )
+    rubric: Annotated[Path | None, Option("Judge: a file with your own grading rules.")] = None
     context: Annotated[
         str | None, Option("Judge: the source that answers must rest on.", "FIELD")
     ] = None

@@ -1,12 +1,12 @@
 """`kikiwake optimize`"""
 
-import enum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import llm_options as llm
@@ -16,61 +16,36 @@ from kikiwake._cli.flags import with_flags
 from kikiwake._cli.gains import gain_as_json, gains_table
 
 
-class Optimizer(enum.StrEnum):
-    AUTO = "auto"
-    BOOTSTRAP = "bootstrap"
-    MIPRO = "mipro"
-    GEPA = "gepa"
-
-
-class Size(enum.StrEnum):
-    LIGHT = "light"
-    MEDIUM = "medium"
-    HEAVY = "heavy"
-
-
 @with_flags()
 def optimize(
     *,
-    model: Annotated[str, typer.Option(metavar="NAME", help="The model that answers.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The .json file for the new prompt.")],
+    model: Annotated[str, Option("The model that answers.")],
+    out: Annotated[Path, Option("The .json file for the new prompt.")],
     data: Annotated[
         Path | None,
         typer.Argument(help="The program's examples, or a dataset; by default the benchmark."),
     ] = None,
     program: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE:NAME", help="Your DSPy module; by default the LLM reranker."),
+        str | None, Option("Your DSPy module; by default the LLM reranker.", "MODULE:NAME")
     ] = None,
     metric_name: Annotated[
         str | None,
-        typer.Option(
-            "--metric",
-            metavar="NAME",
-            help="A metric, named as in eval. The reranker's default is recall@10.",
-        ),
+        Option("A metric, named as in eval. The reranker's default is recall@10.", flag="--metric"),
     ] = None,
     optimizer: Annotated[
-        Optimizer,
-        typer.Option(
-            case_sensitive=False,
-            help="The optimiser. With auto, an audit of the metric chooses it.",
-        ),
-    ] = Optimizer.AUTO,
-    size: Annotated[Size, typer.Option(help="How long MIPROv2 or GEPA searches.")] = Size.LIGHT,
+        Literal["auto", "bootstrap", "mipro", "gepa"],
+        Option("The optimiser. With auto, an audit of the metric chooses it."),
+    ] = "auto",
+    size: Annotated[
+        Literal["light", "medium", "heavy"], Option("How long MIPROv2 or GEPA searches.")
+    ] = "light",
     proposer: Annotated[
         str | None,
-        typer.Option(
-            metavar="MODEL",
-            help="The model that writes new instructions. By default it is --model.",
-        ),
+        Option("The model that writes new instructions. By default it is --model.", "MODEL"),
     ] = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Stop unless the metric passes its audit.")
-    ] = False,
+    strict: Annotated[bool, Option("Stop unless the metric passes its audit.")] = False,
     save: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Save the test examples, their runs and a log here."),
+        Path | None, Option("Save the test examples, their runs and a log here.", "FOLDER")
     ] = None,
     seed: options.Seed = 0,
     threads: options.Threads = 8,
@@ -79,12 +54,8 @@ def optimize(
     pred: options.Pred = None,
     answer_format: AnswerFormat = None,
     reranker: llm.RerankerOptions,
-    topn: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Reranker: how many words to ask for.")
-    ] = 10,
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Use only the first N examples.")
-    ] = None,
+    topn: Annotated[int, Option("Reranker: how many words to ask for.", least=1)] = 10,
+    limit: Annotated[int | None, Option("Use only the first N examples.", least=1)] = None,
     calls: llm.LlmOptions,
     judge_options: llm.JudgeOptions,
     table: TableOptions,
@@ -131,8 +102,8 @@ def optimize(
             next(iter(metrics.values())),
             model=model,
             out=out,
-            optimizer=optimizer.value,
-            size=size.value,
+            optimizer=optimizer,
+            size=size,
             proposer=proposer,
             strict=strict,
             max_cost=calls.max_cost,

@@ -11,53 +11,37 @@ import typer
 from kikiwake._base.errors import InputError
 from kikiwake._base.files import descriptor_of
 from kikiwake._base.files import require_writable as require_writable
+from kikiwake._base.options import Option
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-CsvFlag = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
-Out = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write the result to a .csv or .json file.")
-]
+JsonFlag = Annotated[bool, Option("Print the result as JSON.", flag="--json")]
+CsvFlag = Annotated[bool, Option("Print the result as CSV.", flag="--csv")]
+Out = Annotated[Path | None, Option("Write the result to a .csv or .json file.")]
 Data = Annotated[
     Path, typer.Argument(help="The examples, in a JSONL, JSON, CSV, TSV or xlsx file.")
 ]
 Gold = Annotated[
-    str | None,
-    typer.Option(
-        metavar="FIELD", help="The field in which built-in metrics find the right answer."
-    ),
+    str | None, Option("The field in which built-in metrics find the right answer.", "FIELD")
 ]
-Pred = Annotated[
-    str | None, typer.Option(metavar="FIELD", help="The prediction's field that is scored.")
-]
+Pred = Annotated[str | None, Option("The prediction's field that is scored.", "FIELD")]
 Inputs = Annotated[
     list[str] | None,
-    typer.Option(
-        "--input",
-        metavar="FIELD",
-        help="A field to give the program. By default it gets those named like its parameters.",
+    Option(
+        "A field to give the program. By default it gets those named like its parameters.",
+        "FIELD",
+        flag="--input",
     ),
 ]
-Threads = Annotated[
-    int, typer.Option(min=1, max=1024, metavar="N", help="How many rows run at once.")
-]
-Words = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Your own word list, or a saved index.")
-]
+Threads = Annotated[int, Option("How many rows run at once.", least=1, most=1024)]
+Words = Annotated[Path | None, Option("Your own word list, or a saved index.")]
 ListName = Annotated[
     str | None,
-    typer.Option(
-        "--list",
-        metavar="NAME",
-        help="A built-in word list: nouns (the default), common, people, places or all.",
+    Option(
+        "A built-in word list: nouns (the default), common, people, places or all.", flag="--list"
     ),
 ]
-OtherList = Annotated[
-    str | None, typer.Option("--list", metavar="NAME", help="A built-in list, in place of a file.")
-]
-QueryColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The column of queries, by name or number.")
-]
-Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The seed of every random choice.")]
+OtherList = Annotated[str | None, Option("A built-in list, in place of a file.", flag="--list")]
+QueryColumn = Annotated[str | None, Option("The column of queries, by name or number.")]
+Seed = Annotated[int, Option("The seed of every random choice.", least=0)]
 
 GATE_FAILED = 1
 

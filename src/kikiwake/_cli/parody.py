@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import tell
 from kikiwake._cli import options, output
@@ -31,25 +32,19 @@ def parody(
         Path | None, typer.Argument(metavar="LYRICS", help="A text file, or - for standard input.")
     ] = None,
     typed: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--line", metavar="TEXT", help="A line of lyrics, in place of a file. Repeatable."
-        ),
+        list[str] | None, Option("A line of lyrics, in place of a file.", "TEXT", flag="--line")
     ] = None,
     words: options.Words = None,
     builtin: options.ListName = None,
     job: ParodyOptions,
     lyrics_encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The lyrics' encoding, if detection is wrong."),
+        str | None, Option("The lyrics' encoding, if detection is wrong.")
     ] = None,
     file_options: WordFileOptions,
-    as_text: Annotated[bool, typer.Option("--text", help="Print the parody alone.")] = False,
+    as_text: Annotated[bool, Option("Print the parody alone.", flag="--text")] = False,
     as_json: options.JsonFlag = False,
     as_csv: options.CsvFlag = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a .txt, .csv or .json file.")
-    ] = None,
+    out: Annotated[Path | None, Option("Write a .txt, .csv or .json file.")] = None,
 ) -> None:
     """Rewrite lyrics as words from a list that sound like them.
 

@@ -6,16 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from kikiwake._base.errors import InputError, warn
+from kikiwake._base.options import Option
 from kikiwake._base.terminal import show_json, tell
 from kikiwake._cli import options
+from kikiwake._cli.flags import with_flags
 
-Report = Annotated[
-    Path | None, typer.Option("--report", metavar="FILE", help="Also write an HTML report.")
-]
+Report = Annotated[Path | None, Option("Also write an HTML report.", flag="--report")]
 
 
+@with_flags()
 def report(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The .html file to write.")],
+    out: Annotated[Path, Option("The .html file to write.")],
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
@@ -23,19 +24,13 @@ def report(
         ),
     ] = None,
     audit_files: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--audit", metavar="FILE", help="A file with the output of `audit --json`. Repeatable."
-        ),
+        list[Path] | None, Option("A file with the output of `audit --json`.", flag="--audit")
     ] = None,
     by: Annotated[
         str | None,
-        typer.Option(
-            metavar="FIELD",
-            help="Give a score for each value of this field. By default it is 'subset'.",
-        ),
+        Option("Give a score for each value of this field. By default it is 'subset'.", "FIELD"),
     ] = None,
-    title: Annotated[str, typer.Option(metavar="TEXT", help="The heading.")] = "kikiwake report",
+    title: Annotated[str, Option("The heading.", "TEXT")] = "kikiwake report",
     as_json: options.JsonFlag = False,
 ) -> None:
     """Write saved runs as one HTML file that works offline.

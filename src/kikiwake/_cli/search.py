@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kikiwake._base.errors import InputError, UnreadableError, first_few
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.terminal import tell
 from kikiwake._cli import options, output
@@ -30,12 +31,11 @@ def search(
         ),
     ] = None,
     query_file: Annotated[
-        Path | None, typer.Option("--queries", metavar="FILE", help="Read the queries from a file.")
+        Path | None, Option("Read the queries from a file.", flag="--queries")
     ] = None,
     job: SearchOptions,
     every_hit: Annotated[
-        bool,
-        typer.Option("--all", help="Give every hit within --min-similarity or --max-distance."),
+        bool, Option("Give every hit within --min-similarity or --max-distance.", flag="--all")
     ] = False,
     builtin: options.ListName = None,
     words: options.Words = None,

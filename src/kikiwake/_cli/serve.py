@@ -4,9 +4,8 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from kikiwake._base.errors import InputError
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import show_json
 from kikiwake._cli import options
@@ -16,24 +15,15 @@ from kikiwake._cli.flags import with_flags
 @with_flags()
 def serve(
     *,
-    words: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Your own word list, or a saved index. Repeatable."),
-    ] = None,
+    words: Annotated[list[Path] | None, Option("Your own word list, or a saved index.")] = None,
     builtin: Annotated[
-        str | None,
-        typer.Option("--list", metavar="NAME", help="The list that the page starts with."),
+        str | None, Option("The list that the page starts with.", flag="--list")
     ] = None,
     profiles: Annotated[
-        list[str] | None,
-        typer.Option("--profile", metavar="NAME", help="A profile to offer first. Repeatable."),
+        list[str] | None, Option("A profile to offer first.", flag="--profile")
     ] = None,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="The address to listen on.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="The port, or 0 for any free one.")
-    ] = 8000,
+    host: Annotated[str, Option("The address to listen on.", "ADDRESS")] = "127.0.0.1",
+    port: Annotated[int, Option("The port, or 0 for any free one.", least=0, most=65535)] = 8000,
     file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:

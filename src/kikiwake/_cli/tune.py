@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from kikiwake._base.options import Option
 from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import options
@@ -19,19 +20,13 @@ def tune(
     dataset: Annotated[
         Path, typer.Argument(help="A dataset file, or a table of queries and their answers.")
     ],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The profile to write.")],
+    out: Annotated[Path, Option("The profile to write.")],
     words: options.Words = None,
     builtin: options.OtherList = None,
-    profile: Annotated[
-        str, typer.Option(metavar="NAME", help="The profile to start from, and to compare with.")
-    ] = "parody",
-    topn: Annotated[
-        int, typer.Option(min=1, metavar="N", help="The k of Recall@k and nDCG@k.")
-    ] = 10,
+    profile: Annotated[str, Option("The profile to start from, and to compare with.")] = "parody",
+    topn: Annotated[int, Option("The k of Recall@k and nDCG@k.", least=1)] = 10,
     query_column: options.QueryColumn = None,
-    answer_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column of their answers.")
-    ] = None,
+    answer_column: Annotated[str | None, Option("The column of their answers.")] = None,
     table: TableOptions,  # These flags are for the dataset, so the word list gets only the rest.
     file_options: WordFileOptions,
     as_json: options.JsonFlag = False,

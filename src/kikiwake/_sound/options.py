@@ -44,7 +44,9 @@ ThreadsOption = Annotated[
 
 @dataclass(frozen=True)
 class SearchOptions(Options):
-    k: Annotated[int | None, Option("How many hits to give for each query.", least=1)] = 10
+    k: Annotated[
+        int | None, Option("How many hits to give for each query.", least=1, flag="-k")
+    ] = 10
     profile: ProfileOption = "parody"
     _: KW_ONLY
     where: WhereOption = None

@@ -11,7 +11,7 @@ from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
-from kikiwake._web.parameters import Conditions, ListName, ProfileName, job_options, with_parameters
+from kikiwake._web.parameters import ListName, job_options, with_parameters
 from kikiwake._web.replies import Json, Song
 from kikiwake._web.requests import BodyRequest, documented
 
@@ -35,8 +35,6 @@ class ParodyRequest(BodyRequest):
 
     lyrics: str = Field(max_length=MAX_LYRICS, description="Lines of text.")
     list_name: ListName = None
-    profile: ProfileName = None
-    where: Conditions = ()
     lock: tuple[LockRequest, ...] = Field((), max_length=MAX_LOCKS, description="Words to keep.")
     weights: dict[int, list[float]] | None = Field(
         None, description="For a line's number, how much each of its morae counts."

@@ -19,10 +19,6 @@ ListName = Annotated[
     str | None,
     Field(alias="list", description="A name from /api/options, or an id from /api/lists."),
 ]
-ProfileName = Annotated[str | None, Field(description="A name from /api/options.")]
-Conditions = Annotated[
-    tuple[str, ...], Field(max_length=_MAX_FILTERS, description="column=value or column~part.")
-]
 
 
 def with_parameters(kind: type, **most: int) -> Callable[[type[_Request]], type[_Request]]:
@@ -45,6 +41,13 @@ def with_parameters(kind: type, **most: int) -> Callable[[type[_Request]], type[
 def _parameter(field: Declared, most: int | None, takes_null: bool) -> tuple[Any, Any]:
     option = field.option
     annotation = option.flag_type or field.annotation
+    if field.name == "profile":
+        # The server's first profile, which is parody unless it was given another, is the default.
+        default = None if field.default == "parody" else field.default
+        return str | None, Field(default, description="A name from /api/options.")
+    if field.name == "where":
+        about = "column=value or column~part."
+        return tuple[str, ...], Field((), max_length=_MAX_FILTERS, description=about)
     if get_origin(annotation) is list:
         items = tuple[get_args(annotation)[0], ...]  # type: ignore[misc,valid-type]
         return items, Field(field.default, description=option.help, max_length=most)
@@ -52,8 +55,8 @@ def _parameter(field: Declared, most: int | None, takes_null: bool) -> tuple[Any
         annotation = Annotated[annotation, BeforeValidator(lower)]
     if takes_null or field.default is None:
         annotation = annotation | None
-    about = Field(field.default, description=option.help, ge=option.least, le=most or option.most)
-    return annotation, about
+    limits: dict[str, Any] = {"ge": option.least, "le": most or option.most}
+    return annotation, Field(field.default, description=option.help, **limits)
 
 
 def lower(value: object) -> object:

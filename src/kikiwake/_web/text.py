@@ -11,7 +11,7 @@ from kikiwake._sound.find.transcript import Transcript
 from kikiwake._sound.shapes import matches_as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
-from kikiwake._web.parameters import Conditions, ListName, ProfileName, job_options, with_parameters
+from kikiwake._web.parameters import ListName, job_options, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Matches, TextFile
 from kikiwake._web.requests import FILE_BODY, BodyRequest, documented, read_body
@@ -26,8 +26,6 @@ class FindRequest(BodyRequest):
 
     text: str = Field(max_length=MAX_TEXT, description="Plain text, SRT or WebVTT.")
     list_name: ListName = None
-    profile: ProfileName = str(FindOptions.profile)
-    where: Conditions = ()
 
 
 class EncodeRequest(BodyRequest):

@@ -18,14 +18,7 @@ from kikiwake._sound.search import Search
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lane, Lanes
-from kikiwake._web.parameters import (
-    Conditions,
-    ListName,
-    ProfileName,
-    job_options,
-    lower,
-    with_parameters,
-)
+from kikiwake._web.parameters import ListName, job_options, lower, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Pairs, Result
 from kikiwake._web.requests import QueryRequest, documented
@@ -55,15 +48,11 @@ class SearchRequest(QueryRequest):
         SearchOptions.k, description=f"How many hits; all is up to {MAX_HITS:,} within a threshold."
     )
     list_name: ListName = None
-    profile: ProfileName = None
-    where: Conditions = ()
 
 
 @with_parameters(PairsOptions)
 class PairsRequest(QueryRequest):
     list_name: ListName = None
-    profile: ProfileName = str(PairsOptions.profile)
-    where: Conditions = ()
 
 
 @dataclass(frozen=True)
