@@ -110,13 +110,13 @@ async function search() {
     if (!query) return status.show(say.words.tryThese);
     return status.refuse({ code: "too_long", details: { limit: MAX_QUERY_CHARACTERS, length } }, offerToLyrics());
   }
-  const asked = settings();
-  asked.set("q", query);
-  asked.set("k", asked.get("k") || DEFAULT_COUNT);
+  const parameters = settings();
+  parameters.set("q", query);
+  parameters.set("k", parameters.get("k") || DEFAULT_COUNT);
   const outcome = await status.follow((waiting) =>
     withList(settings().get("list"), waiting, (list) => {
-      asked.set("list", list);
-      return call("search", { query: asked, ...waiting });
+      parameters.set("list", list);
+      return call("search", { query: parameters, ...waiting });
     }),
   );
   if (!outcome) return;
