@@ -9,6 +9,7 @@ import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -19,10 +20,9 @@ Migrations = Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]]
 
 STANDARD_INPUT = "-"
 MAX_FILE_BYTES = 1 << 30
-# Left to choose among every encoding, the detector misreads short Japanese files.
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
-# To the detector a table of short words looks like noise, which by default it rejects.
-_ANY_MESS = 100.0
+# The detector gives the web's names. On the web, as on Windows, Shift_JIS means CP932.
+_CODECS = {"UTF-8": "utf-8", "Shift_JIS": "cp932", "EUC-JP": "euc_jp"}
+_LINES_TO_DETECT_FROM = 1000
 _BYTE_ORDER_MARK = "\ufeff"
 _MOST_LINKS = 40  # Linux follows no more than these.
 
@@ -58,13 +58,15 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, source: StrPath, encoding: str | None = None) -> Decoded:
     """Bytes as text, in `encoding` or else in the one detected. `source` names them in errors."""
-    encoding = encoding or _detect_encoding(data, source)
+    codec = encoding or _detect_encoding(data, source)
     try:
-        codec = codecs.lookup(encoding).name.removesuffix("-sig")
+        codec = codecs.lookup(codec).name.removesuffix("-sig")
         if codec in ("utf-16", "utf-32"):  # These would write the machine's byte order back.
             codec += "-be" if data.startswith(_BYTE_ORDER_MARK.encode(f"{codec}-be")) else "-le"
         text = data.decode(codec)
     except (LookupError, UnicodeError) as error:
+        if not encoding:
+            raise _not_text(source) from None
         refusal = InputError(f"Cannot read {source} as {encoding}: {error}.")
         raise with_code(refusal, "wrong_encoding", encoding=encoding) from None
     mark = _BYTE_ORDER_MARK if text.startswith(_BYTE_ORDER_MARK) else ""
@@ -72,16 +74,25 @@ def decode(data: bytes, source: StrPath, encoding: str | None = None) -> Decoded
 
 
 def _detect_encoding(data: bytes, source: StrPath) -> str:
-    import charset_normalizer
+    from chardetng_py import detect
 
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS).best()
-    if match is None:
-        error = InputError(
-            f"{source} is not UTF-8, UTF-16, CP932 or EUC-JP text. "
-            "Save it as UTF-8, or name its encoding with --encoding."
-        )
-        raise with_code(error, "not_text")
-    return match.encoding
+    # A byte order mark declares the encoding, so the detector leaves it to its caller.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # The detector reads only some 7 MB a second, and a line of ASCII tells it nothing.
+    lines = islice((line for line in io.BytesIO(data) if not line.isascii()), _LINES_TO_DETECT_FROM)
+    name = detect(b"".join(lines), allow_utf8=True, tld=b"jp")
+    if name not in _CODECS:
+        raise _not_text(source, f" It looks like {name}.")
+    return _CODECS[name]
+
+
+def _not_text(source: StrPath, hint: str = "") -> InputError:
+    error = InputError(
+        f"{source} is not UTF-8, UTF-16, CP932 or EUC-JP text.{hint} "
+        "Save it as UTF-8, or name its encoding with --encoding."
+    )
+    return with_code(error, "not_text")
 
 
 def read_text(path: StrPath, encoding: str | None = None) -> str:
