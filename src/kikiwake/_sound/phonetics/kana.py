@@ -1,5 +1,6 @@
 """Bring the many ways of typing kana to one: full-width katakana, spelled by sound."""
 
+import functools
 import re
 import unicodedata
 
@@ -29,7 +30,7 @@ _WAVE_AFTER_KANA = re.compile(f"(?<=[{_KANA}ー])[{_WAVES}]+")
 _DASH_AFTER_VOWEL = re.compile(rf"(?<=[{_KANA}])(?<![んンっッ])[{_DASHES}]++(?!\d)")
 _ITERATED = re.compile(f"([{_KANA}])([ゃゅょャュョ]?)([ゝゞヽヾ]+)")
 
-_TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_KATAKANA = {chr(code): chr(code + 0x60) for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _SAME_SOUND = {
     **dict(zip("ヰヱヲヂヅヵヶ", "イエオジズカケ", strict=True)),
     **dict(
@@ -37,7 +38,10 @@ _SAME_SOUND = {
     ),
     **{"ヷ": "ヴァ", "ヸ": "ヴィ", "ヹ": "ヴェ", "ヺ": "ヴォ"},
 }
-_FOLD = str.maketrans(_SAME_SOUND)
+# One table does both steps, since every word of a list passes through it.
+_FOLD = str.maketrans(
+    _SAME_SOUND | {hiragana: _SAME_SOUND.get(kana, kana) for hiragana, kana in _KATAKANA.items()}
+)
 
 FOLDED_KANA = "".join(
     char for char in map(chr, range(ord("ァ"), ord("ヴ") + 1)) if char not in _SAME_SOUND
@@ -97,7 +101,7 @@ def _write_out_iteration(match: re.Match[str]) -> str:
 
 def fold(text: str) -> str:
     """Hiragana to katakana, and letters that sound the same to one of them."""
-    return text.translate(_TO_KATAKANA).translate(_FOLD)
+    return text.translate(_FOLD)
 
 
 def is_kana(text: str) -> bool:
@@ -105,6 +109,7 @@ def is_kana(text: str) -> bool:
     return _ALL_KANA.fullmatch(fold(text)) is not None
 
 
+@functools.lru_cache(maxsize=4096)
 def is_silent(char: str) -> bool:
     """Whether `char` only separates or decorates words."""
     category = unicodedata.category(char)

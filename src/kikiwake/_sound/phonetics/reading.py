@@ -27,7 +27,9 @@ def read(text: str) -> str:
         return text
     if len(text) > _MAX_CHARACTERS:
         raise _too_long(text)
-    if FINISHED_READING.fullmatch(folded := fold(text)):
+    # A list of names often has a space between the family name and the given name.
+    folded = fold(text).replace(" ", "").replace("\u3000", "")
+    if FINISHED_READING.fullmatch(folded):
         return folded
     tidied = tidy(text)
     reading = _NOT_KANA.sub(lambda other: "" if is_silent(other[0]) else other[0], fold(tidied))
