@@ -69,6 +69,14 @@ def test_tables_of_pairs_as_people_keep_them(tmp_path, text):
     assert pairs.answers == {"アシオト": ["橋本", "足元"], "カシオ": ["足元"]}
 
 
+@pytest.mark.parametrize(("first", "queries"), [("セイカイ,正解", 2), ("誤変換,正解", 1)])
+def test_a_first_row_that_sounds_alike_is_a_pair(tmp_path, first, queries):
+    (tmp_path / "pairs.csv").write_text(f"{first}\nカシオ,足元\n", encoding="utf-8")
+    index = kw.Index(["正解", "足元"])
+    pairs = read_pairs(tmp_path / "pairs.csv", index, (None, None), TableOptions())
+    assert list(pairs.answers) == ["セイカイ", "カシオ"][-queries:]
+
+
 def test_a_bad_pair_and_an_unlisted_answer_are_reported(tmp_path):
     (tmp_path / "pairs.csv").write_text("query,answer\nアシオト,橋本\nカシオ,\n", encoding="utf-8")
     with pytest.warns(kw.KikiwakeWarning) as caught:

@@ -96,6 +96,24 @@ def test_merged_cells_fill_their_rows_and_numbers_come_as_stored(tmp_path):
     assert rows == [("math", "0.25"), ("math", "7"), ("math", "1"), ("", "007")]
 
 
+def test_a_row_that_the_workbook_reader_cannot_convert_is_counted(tmp_path, caplog):
+    caplog.set_level("INFO", "kikiwake")
+    book = openpyxl.Workbook()
+    for row in [[], ["question", "answer"], ["a", 1], ["b", 4901234567890], ["c", 3]]:
+        book.active.append(row)
+    book.active["B4"].number_format = "[h]:mm"
+    book.save(tmp_path / "d.xlsx")
+    with pytest.warns(kw.KikiwakeWarning, match="Skipped line 4"):
+        assert [it.question for it in kw.load_examples(tmp_path / "d.xlsx")] == ["a", "c"]
+    assert "2 read, 1 skipped (a time out of range: line 4)" in caplog.messages[-1]
+
+
+def test_a_single_column_may_have_a_title(tmp_path):
+    (tmp_path / "d.csv").write_bytes(b"My quiz\nquestion\nwhy?\n")
+    with pytest.warns(kw.KikiwakeWarning, match="for a title: 'My quiz'"):
+        assert kw.load_examples(tmp_path / "d.csv") == [{"question": "why?"}]
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     rows = [["Quiz"], [], ["question", "answer"], EXPECTED[0], [EXPECTED[1][0], '["2", "two"]']]

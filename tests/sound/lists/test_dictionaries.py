@@ -45,6 +45,16 @@ def test_skk(encoding):
     }
 
 
+@pytest.mark.parametrize(
+    "program",
+    ["(make-string 3 ?あ)", "(current-time-string);今", '(format-time-string "%Y/%m")', "(+ 1 2)"],
+)
+def test_lisp_in_skk_is_counted_and_is_no_word(program):
+    entries, _, summary = parse(f"かぶ /株/{program}/(株)/\nいま /{program}/\n")
+    assert entries == ["株 カブ", "(株) カブ"]
+    assert summary["skipped"] == {"Lisp code": ["line 1", "line 2"]}
+
+
 def test_edict():
     entries, fields, summary = parse(
         "　？？？ /ENAMDICT/\n十三 [じゅうそう] /(p) Juso/\nナンバ /(p) Namba, Osaka/(s) Nanba/\n"
@@ -80,6 +90,15 @@ def test_mecab():
     assert entries == ["十三 ジューソー", "喜連 キレ"]
     assert fields["pos2"] == ["地域", "地域"]
     assert parse(text, word_column="1", reading_column="12")[0] == ["十三 ジュウソウ", "喜連 キレ"]
+
+
+@pytest.mark.parametrize("extra", ["大阪", "1/5,C1"])
+@pytest.mark.parametrize("plain_rows", [0, 2])
+def test_mecab_rows_may_have_more_columns(extra, plain_rows):
+    row = MECAB.format("十三", "十三", "ジュウソウ", "ジューソー")
+    entries, fields, summary = parse(row * plain_rows + row.replace("\n", f",{extra}\n"))
+    assert entries == ["十三 ジューソー"] * (plain_rows + 1)
+    assert (fields["extra"], summary["skipped"]) == ([""] * plain_rows + [extra], {})
 
 
 def test_a_header_above_mecabs_columns_names_them():

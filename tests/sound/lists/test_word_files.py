@@ -7,6 +7,7 @@ import pytest
 
 import kikiwake as kw
 from kikiwake._sound.lists.filters import parse_where
+from kikiwake._sound.phonetics.reading import read
 
 HEADER = ["id", "original", "surface", "pronunciation", "prefecture"]
 ROWS = [
@@ -108,6 +109,61 @@ def test_an_entry_that_looks_like_a_header_is_kept(load, lookalike, at):
     rows.insert(at, lookalike)
     text = "".join(f"{reading}\t{word}\t名詞\n" for reading, word in rows)
     assert set(entries(load(text, "user.txt"))) == {word for _, word in rows}
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["発音,はつおん", "発音,ハツオン", "読み,よみ", "仮名,かな", "名称,メイショウ", "黄泉,よみ"],
+)
+@pytest.mark.parametrize("form", ["{},{}\n", "{1}\t{0}\n", "7,{},{},備考\n"])
+def test_a_first_entry_with_a_known_name_is_one_more_word(load, entry, form):
+    rows = [entry.split(","), ["橋本", "はしもと"], ["東", "あずま"]]
+    found = entries(load("".join(form.format(*row) for row in rows)))
+    assert found == {word: read(reading) for word, reading in rows}
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
+@pytest.mark.parametrize(
+    "top",
+    ["駅の一覧\n駅名", "東北本線\n駅名", "名簿\n2024年4月\n\n名前", "駅一覧,2024\nname"],
+)
+def test_neither_the_title_nor_the_header_of_one_column_is_a_word(load, name, top):
+    with pytest.warns(kw.KikiwakeWarning, match="for the header .* for a title"):
+        assert set(entries(load(f"{top}\n郡山\n橋本\n福島\n", name))) == {"郡山", "橋本", "福島"}
+
+
+def test_a_plain_list_may_start_with_a_heading_or_with_an_everyday_word(load):
+    assert set(entries(load("駅名\n郡山\n", "words.txt"))) == {"郡山"}
+    with pytest.warns(kw.KikiwakeWarning, match="Line 2 is read as a word.*--header-line 2"):
+        assert set(entries(load("橋本\n名前\n郡山\n", "words.txt"))) == {"橋本", "名前", "郡山"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "会社名,フリガナ,氏名\n山田商事,ヤマダショウジ,山田\n",
+        "氏名,会社名,読み\n山田,日立,ひたち\n",
+    ],
+)
+def test_a_reading_belongs_to_the_column_before_it(load, text):
+    with pytest.warns(kw.KikiwakeWarning, match="derived from '氏名'"):
+        assert entries(load(text)) == {"山田": "ヤマダ"}
+    by_company = entries(load(text, word_column="会社名"))
+    assert by_company in ({"山田商事": "ヤマダショウジ"}, {"日立": "ヒタチ"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "会社名,ふりがな,氏名,フリガナ\n日立,ひたち,中島,ナカシマ\n",
+        "会社名,フリガナ,氏名,氏名カナ\n日立,ヒタチ,中島,ナカシマ\n",
+        "氏名,部署,フリガナ\n中島,営業,ナカシマ\n",
+        "部署,フリガナ,氏名\n営業,ナカシマ,中島\n",
+        "id,フリガナ,氏名\n1,ナカシマ,中島\n",
+    ],
+)
+def test_a_word_finds_its_own_reading_among_other_columns(load, text):
+    assert entries(load(text)) == {"中島": "ナカシマ"}
 
 
 def test_an_ime_dictionary(load):

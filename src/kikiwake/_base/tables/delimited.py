@@ -4,24 +4,20 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from itertools import dropwhile, islice
 from typing import Any
 
 from kikiwake._base.errors import InputError, with_code
 from kikiwake._base.fields import name_key
-from kikiwake._base.tables.table import LINES_ABOVE_DATA, Table, is_comment
+from kikiwake._base.tables.table import LINES_ABOVE_DATA, Table, count_names, is_comment
 
 _SEPARATORS = "\t,;|"
 # These are common inside words and sentences, so only a header can vouch for them.
 _SEPARATORS_IF_NAMED = "，、\u3000 "
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS, _LONGEST_CELL = 200, 1 << 20, 1 << 24
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-
-
-def count_names(cells: Sequence[Any], known: Set[str]) -> int:
-    return len(known & set(map(name_key, cells)))
 
 
 def read_delimited(table: Table, text: str, known: Set[str]) -> None:
@@ -37,10 +33,9 @@ def read_delimited(table: Table, text: str, known: Set[str]) -> None:
     rows = dict(_rows(text, separator, table.source, strict=True)) if is_csv else _tsv(text)
     table.rows, table.lines = list(rows.values()), list(rows)
     doubtful = (n for n, cells in rows.items() for cell in cells if "\n" in cell and "\t" in cell)
-    if not is_csv and (line := next(doubtful, None)):
-        doubt = "spans lines and holds tabs. If those lines are rows, remove its quotes"
-        message = f"A quoted cell on line {line} of {table.source} {doubt}."
-        table.warn(message, "cell_spans_lines", line=line)
+    if not is_csv and '"' in text and (line := next(doubtful, None)):
+        doubt = f"On line {line} a quoted cell spans lines and holds tabs. If those lines are"
+        table.warn(f"{doubt} rows, remove its quotes.", "cell_spans_lines", line=line)
 
 
 def _tsv(text: str) -> dict[int, list[str]]:
@@ -63,7 +58,7 @@ def _rows(text: str, separator: str, source: str = "", **dialect: Any) -> Iterat
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := list(map(str.strip, cells))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -86,10 +81,7 @@ def _find_separator(sample: str, known: Set[str], usual: str) -> str:
             named = max(count_names(cells, known) for cells in split[:LINES_ABOVE_DATA])
             share = max(Counter(map(len, split)).values()) / len(rows)
             is_common = (share >= 0.5 or separator == "\t") and not is_one_column
-            if separator in _SEPARATORS:
-                is_likely = is_common or named > 1
-            else:
-                is_likely = named > 1 and not evidence and (is_common or rows[0] is split[0])
-            if is_likely:
+            is_named = named > 1 and not evidence and (is_common or rows[0] is split[0])
+            if is_named or (separator in _SEPARATORS and (is_common or named > 1)):
                 evidence[separator] = (share == 1 and len(rows) > 2, named, share)
     return max(evidence, key=evidence.__getitem__, default=usual)

@@ -10,6 +10,7 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import name_key
 from kikiwake._base.files import StrPath, read_bytes
 from kikiwake._base.jsonable import to_json
+from kikiwake._base.tables.layout import Schema
 from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.tables.table import ABSENT, report
 from kikiwake._base.tables.table_file import fill_table, open_table
@@ -53,9 +54,10 @@ def read_examples(
     options: TableOptions,
 ) -> list[Example]:
     """Each of the `gold` columns must be there, and an empty cell in one is no answer at all."""
-    known = [*inputs, *gold, *_USUAL_FIELDS, *PREDICTION_COLUMNS]
-    table, text = open_table(read_bytes(path), path, options.encoding, options.sheet)
-    fill_table(table, text, known, options.header_line, sure=[*inputs, *gold])
+    named = set(map(name_key, [*inputs, *gold]))
+    schema = Schema({*named, *_USUAL_FIELDS, *PREDICTION_COLUMNS}, certain=named)
+    table, text = open_table(read_bytes(path), path, options)
+    fill_table(table, text, schema, options.header_line)
     if not table.has_header and options.header_line != 0:
         raise InputError(f"{path} must hold objects with named fields, not {quote(table.rows[0])}.")
     try:

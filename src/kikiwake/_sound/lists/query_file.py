@@ -6,7 +6,7 @@ from kikiwake._base.files import StrPath, read_bytes
 from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.tables.table import report
 from kikiwake._sound.lists.word_columns import find_columns
-from kikiwake._sound.lists.word_file import read_word_table, text_of
+from kikiwake._sound.lists.word_file import joined_cells, read_word_table, text_of
 
 QUERY_NAMES = ("query", "queries", "クエリ", "クエリー", "検索語")
 
@@ -22,10 +22,7 @@ def read_queries(path: StrPath, column: str | None, how: TableOptions) -> list[Q
     table = read_word_table(read_bytes(path), path, options, *QUERY_NAMES)
     named = 0 if len(table.columns) == 1 else table.find(QUERY_NAMES)
     column = column or (None if named is None else table.columns[named])
-    text_and_reading = find_columns(table, column, None, "query")
+    texts, readings = (joined_cells(table, at) for at in find_columns(table, column, None, "query"))
     report(table.summary())
-    queries = []
-    for number, row in enumerate(table.rows):
-        text, reading = ("".join(text_of(row[at]) for at in part) for part in text_and_reading)
-        queries.append(Query(text, reading, table.place(number)))
-    return queries
+    rows = enumerate(zip(texts, readings, strict=True))
+    return [Query(text_of(text), text_of(cell), table.place(at)) for at, (text, cell) in rows]

@@ -2,18 +2,18 @@
 
 import json
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from kikiwake._base.errors import InputError, UnreadableError, first_few, quote, warn
 from kikiwake._base.fields import name_key
 from kikiwake._base.files import StrPath, read_bytes
-from kikiwake._base.tables.delimited import count_names
+from kikiwake._base.tables.layout import Schema
 from kikiwake._base.tables.options import TableOptions
-from kikiwake._base.tables.table import Table, report
+from kikiwake._base.tables.table import Row, Table, count_names, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._sound.index import Index, words_and_readings
 from kikiwake._sound.lists.query_file import QUERY_NAMES
-from kikiwake._sound.lists.word_columns import READING_NAMES, find_columns
+from kikiwake._sound.lists.word_columns import READING_NAMES, SAME_SOUND, find_columns, similarity
 from kikiwake._sound.lists.word_file import text_of
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._tasks.benchmark.loaders import parse_dataset
@@ -40,8 +40,9 @@ def read_pairs(
     columns: tuple[str | None, str | None],
     options: TableOptions,
 ) -> PairSet:
-    table, text = open_table(read_bytes(path), path, options.encoding, options.sheet)
-    known = [*_QUERY_NAMES, *_ANSWER_NAMES, *(n for n in columns if n and not n.isdecimal())]
+    table, text = open_table(read_bytes(path), path, options)
+    named = {name_key(name) for name in columns if name and not name.isdecimal()}
+    known = {*_QUERY_NAMES, *_ANSWER_NAMES, *named}
     document = None
     with suppress(json.JSONDecodeError, RecursionError):  # The table reader names the fault.
         document = json.loads(text)
@@ -54,10 +55,15 @@ def read_pairs(
     if words is None:
         raise InputError(f"{path} is a table of pairs. Give the list to search as --words FILE.")
 
-    def is_header(rows: list[list[Any]]) -> bool:
-        return str(rows[0]).isascii() or count_names(rows[0], set(map(name_key, known))) > 0
+    def is_header(rows: list[Row]) -> bool:
+        names = count_names(rows[0], known)
+        if str(rows[0]).isascii() or names > 1 or count_names(rows[0], named):
+            return True
+        # セイカイ,正解 is a pair like any other, as its two cells sound alike.
+        return names == 1 and (len(rows[0]) != 2 or similarity(rows[:1], 0, 1) < SAME_SOUND)
 
-    fill_table(table, text, known, options.header_line, filter(str.isascii, known), is_header)
+    schema = Schema(known, set(filter(str.isascii, known)), is_header)
+    fill_table(table, text, schema, options.header_line)
     _keep_pairs(table, *_columns(table, *columns))
     return gather_pairs(table, words)
 
@@ -66,9 +72,9 @@ def _keep_pairs(table: Table, query_at: int, answer_at: int) -> None:
     """Cut each row down to its query, as it is read if the table says so, and its answers."""
     query = table.columns[query_at]
     readings = find_columns(table, query, None, "query")[1] if table.has_header else []
-    if readings == [answer_at + 1] == [table.find(READING_NAMES)]:
+    if table.find(READING_NAMES) == answer_at + 1 and readings in ([], [answer_at + 1]):
         table.warn(
-            f"The readings in {table.source} are not used. The answers' come from the word list; "
+            "The readings are not used. The answers' come from the word list; "
             "put the queries' right after their column.",
             "unused_answer_readings",
         )

@@ -1,0 +1,64 @@
+"""Where a table's header is, judged from its first rows alone. docs/files.md gives the rules."""
+
+import re
+from collections.abc import Callable, Set
+from statistics import mode
+from typing import NamedTuple
+
+from kikiwake._base.fields import name_key
+from kikiwake._base.tables.table import LINES_ABOVE_DATA, Row, count_names, is_comment
+
+_ROWS_FOR_ONE_NAME = 4  # One name is weak evidence, so a single column's title must be short.
+_DATE_OR_LABEL = re.compile(r"[\d\s./:年月日-]*\d日?|.*(19|20)\d\d[年/.-].*|v[\d.]+|.*[:：]|")
+_TITLE = re.compile(r"一覧|リスト|名簿|list|[の\s\d:：(（【]|[表帳集]$", re.IGNORECASE)
+
+
+class Schema(NamedTuple):
+    """What a kind of file may have for a header. The names are as `name_key` gives them."""
+
+    known: Set[str]
+    certain: Set[str]  # The known names that are unlikely to be data.
+    is_header: Callable[[list[Row]], bool] | None = None  # It is None if there must be one.
+
+
+class Layout(NamedTuple):
+    header_line: int  # It is 0 if there is no header.
+    doubtful_title: tuple[str, ...] = ()  # The start of each row above it that could be data.
+    doubtful_entry: int = 0  # The line of an entry that could be the header.
+
+
+def find_layout(first_rows: dict[int, Row], schema: Schema, is_plain_text: bool) -> Layout:
+    """`first_rows` has the cells of each row by the number of the line that it starts on."""
+    known, certain, is_header = schema
+    ends = {line + "".join(map(str, row)).count("\n") for line, row in first_rows.items()}
+    lines = [n for n, row in first_rows.items() if not is_comment(row) or count_names(row, known)]
+    lines = lines or list(first_rows)
+    rows, follows_blank = [first_rows[n] for n in lines], [n - 1 not in ends for n in lines]
+    top = rows[:LINES_ABOVE_DATA]
+    names = [count_names(row, known) for row in top]
+    # pandas and R leave the first column without a name, so that cell always counts.
+    filled = [1 + sum(cell != "" for cell in row[1:]) for row in top]
+    width = min(max(filled), mode(map(len, reversed(top))))
+
+    # In a single column, the header is the first known name, and what is above it is a title.
+    at = next((at for at, count in enumerate(names[:_ROWS_FOR_ONE_NAME]) if count), None)
+    if at is not None and filled[at] == 1 and 1 in (width, max(filled[at:])):
+        name, title = name_key(top[at][0]), tuple(str(row[0]) for row in top[:at])
+        may_be_a_word = is_plain_text and is_header and not any(map(_TITLE.search, title))
+        if may_be_a_word and name not in certain:
+            return Layout(0, doubtful_entry=lines[at])
+        is_among_words = may_be_a_word and name.isascii() and title and not follows_blank[at]
+        return Layout(0) if is_among_words else Layout(lines[at], title)
+
+    # Otherwise it is the first wide row, unless a row with more known names follows a title.
+    header, title = next(at for at, count in enumerate(filled) if 2 * count > width), ()
+    if is_header and not names[header] and is_header(rows[header:]):
+        certain = known  # That row is no entry, so it may well be a title.
+    texts = [sum(not _DATE_OR_LABEL.fullmatch(str(cell)) for cell in row) for row in top]
+    for at, row in enumerate(top):
+        sizes = texts if names[at] > 1 else filled
+        as_wide = tuple(str(top[up][0]) for up in range(at) if sizes[up] >= sizes[at])
+        is_certain = count_names(row, known if follows_blank[at] else certain) > 1
+        if names[at] > names[header] and (is_certain or not as_wide):
+            header, title = at, as_wide
+    return Layout(lines[header], title) if not is_header or is_header(rows[header:]) else Layout(0)
