@@ -1,4 +1,5 @@
 import itertools
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -55,3 +56,45 @@ def test_too_many_pairs_are_refused_with_the_mend(index, monkeypatch):
     assert len(index.pairs(1)) == 1
     with pytest.raises(kw.InputError, match=r"over 2 pairs.*Raise the threshold"):
         index.pairs(0)
+
+
+@pytest.mark.parametrize("profile", ["spelling", "hearing", "rhyme"])
+@pytest.mark.parametrize("threshold", [0.6, 0.85])
+def test_long_words_pair_wherever_their_edits_lie(profile, threshold):
+    draw, morae = random.Random(0), ["カ", "ガ", "キ", "ト", "ド", "ウ", "ン", "ッ", "ー", "ショ"]
+    words = []
+    for _ in range(40):
+        word = ["ア", *draw.choices(morae, k=draw.randint(2, 18))]
+        for _ in range(30):
+            edited = list(word)
+            for _ in range(draw.randint(0, 3)):
+                place = draw.randint(1, len(edited))
+                edited[place : place + draw.randint(0, 1)] = draw.choices(
+                    morae, k=draw.randint(0, 1)
+                )
+            words.append(draw.choice(["", "", "ハ"]) + "".join(edited))
+    index = kw.Index(kw.Entry(str(number), word) for number, word in enumerate(words))
+    expected = {}
+    for number, hits in enumerate(
+        index.search_many(words, None, profile, min_similarity=threshold, familiarity=0)
+    ):
+        for hit in hits:
+            pair = tuple(sorted([number, int(hit.word)]))
+            if pair[0] != pair[1]:
+                expected[pair] = max(hit.similarity, expected.get(pair, 0))
+    found = {(int(a.word), int(b.word)): score for a, b, score in index.pairs(threshold, profile)}
+    assert len(expected) > 3000
+    assert found == expected
+
+
+def test_a_sample_refuses_far_too_many_pairs_but_not_the_limit_itself(monkeypatch):
+    morae = "アイウエオカキクケコサシスセソ"
+    words = ["".join(word) for word in itertools.product(morae, repeat=3)]
+    index = kw.Index([*words, *["ナナシ"] * 200])
+    count = len(index.pairs(0.7))
+    monkeypatch.setattr(pairs, "MAX_PAIRS", count)
+    assert len(index.pairs(0.7)) == count
+    monkeypatch.setattr(pairs, "MAX_PAIRS", count // 5)
+    monkeypatch.delattr(pairs, "Neighbours")
+    with pytest.raises(kw.InputError, match="Raise the threshold"):
+        index.pairs(0.7)

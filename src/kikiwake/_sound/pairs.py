@@ -1,5 +1,6 @@
 """Pairs: all the entries of one list that sound alike."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from kikiwake._base.progress import counter
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.entries import Entry
 from kikiwake._sound.matching.matcher import Numbers
+from kikiwake._sound.matching.neighbours import Neighbours
 from kikiwake._sound.matching.similarity import cutoffs_for, deletion_costs_of, similarities
 from kikiwake._sound.matching.threads import CORES
 from kikiwake._sound.options import PairsOptions
@@ -21,6 +23,9 @@ MAX_PAIRS = 5_000_000
 # A low threshold matches every entry to each query, and a batch must still fit in memory.
 _MOST_MATCHES_IN_A_BATCH = 2_000_000
 _LARGEST_BATCH = 256
+# A sample of entries shows at once most of the thresholds that give too many pairs. It counts
+# matches up to this many times an entry's share of the limit.
+_SAMPLE_SIZE, _ENOUGH_MATCHES = 1000, 6
 
 Similarities = NDArray[np.float64]
 
@@ -60,14 +65,28 @@ def _search_each_entry(
     lexicon: Lexicon, options: PairsOptions, most: int
 ) -> tuple[Numbers, Similarities]:
     """Each finding of a pair: a code made of its two entries' numbers, and its similarity."""
-    costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
-    min_similarity, size = options.min_similarity, len(lexicon)
+    profile, allowed = load_profile(options.profile), lexicon.allowed(options.where)
+    matcher, min_similarity, size = lexicon.matcher, options.min_similarity, len(lexicon)
+    # In the trie's order, each walk finds in the CPU's cache much of what the last one left there.
+    numbers = matcher.trie.entries.astype(np.int64)
+    numbers = numbers if allowed is None else numbers[allowed[numbers]]
+    most_matches = len(numbers)
+    if len(numbers) > _SAMPLE_SIZE:
+        sample = matcher.readings.take(np.random.default_rng(0).choice(numbers, _SAMPLE_SIZE))
+        cutoffs = cutoffs_for(min_similarity, deletion_costs_of(sample, profile.costs))
+        enough = _ENOUGH_MATCHES * most // len(numbers) + 2
+        found = matcher.search(sample, profile, enough, cutoffs=cutoffs, allowed=allowed)
+        counts = np.bincount(found.queries)
+        _require_few_enough(_fewest_pairs(counts, len(numbers)), most, min_similarity)
+        if counts.max() < enough:
+            most_matches = enough
+    neighbours = Neighbours(matcher, profile, allowed)
 
     def search_batch(numbers: Numbers) -> tuple[Numbers, Similarities, int]:
-        queries = lexicon.matcher.readings.take(numbers)
-        deletion_costs = deletion_costs_of(queries, costs.costs)
+        queries = matcher.readings.take(numbers)
+        deletion_costs = deletion_costs_of(queries, profile.costs)
         cutoffs = cutoffs_for(min_similarity, deletion_costs)
-        matches = lexicon.matcher.search(queries, costs, size, cutoffs=cutoffs, allowed=allowed)
+        matches = neighbours.of(queries, cutoffs)
         matches = matches.take(numbers[matches.queries] != matches.entries)
         one, other = numbers[matches.queries], matches.entries
         codes = np.minimum(one, other) * size + np.maximum(one, other)
@@ -75,8 +94,7 @@ def _search_each_entry(
         # Counted only from its earlier entry, no pair is counted twice.
         return codes, scores, int(np.count_nonzero(one < other))
 
-    numbers = np.arange(size) if allowed is None else np.flatnonzero(allowed)
-    step = max(1, min(_LARGEST_BATCH, _MOST_MATCHES_IN_A_BATCH // size))
+    step = max(1, min(_LARGEST_BATCH, _MOST_MATCHES_IN_A_BATCH // (most_matches + 1)))
     batches = [numbers[start : start + step] for start in range(0, len(numbers), step)]
     all_codes, all_scores, at_least = [np.zeros(0, np.int64)], [np.zeros(0)], 0
     pool = ThreadPoolExecutor(options.threads or CORES, "kikiwake-pairs")
@@ -91,6 +109,18 @@ def _search_each_entry(
     finally:
         pool.shutdown(cancel_futures=True)
     return np.concatenate(all_codes), np.concatenate(all_scores)
+
+
+def _fewest_pairs(sampled_counts: Numbers, entry_count: int) -> int:
+    """A lower bound on the number of pairs, from how many matches some random entries have.
+
+    It is Anderson's bound on a mean, which holds whatever the distribution: the largest counts are
+    taken for zero, so many of them that the bound is too high less than once in a million samples.
+    """
+    others = np.sort(sampled_counts - 1)
+    doubtful = math.ceil(math.sqrt(_SAMPLE_SIZE * math.log(1e6) / 2))
+    # Each pair is a match of at most two entries.
+    return int(others[:-doubtful].sum() / _SAMPLE_SIZE * entry_count / 2)
 
 
 def _require_few_enough(count: int, most: int, min_similarity: float) -> None:

@@ -10,9 +10,11 @@ from plain_distance import ANY_PROFILE, FEW, SHORT_READING, plain_distance, plai
 
 from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.encoding import encode
-from kikiwake._sound.matching.matcher import MATCH_MODES, Matcher, Prior
+from kikiwake._sound.matching.matcher import Matcher, Prior
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.sounds import split_morae, to_sounds
+
+MATCH_MODES = ("whole", "start", "end", "inside")
 
 WORDS = st.lists(SHORT_READING, min_size=1, max_size=25)
 COSTS = [0, 1, 500, 1000, 4000]

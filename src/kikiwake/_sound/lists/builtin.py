@@ -13,6 +13,7 @@ from kikiwake._sound.lists.index_file import FORMAT_VERSION, load_contents, save
 from kikiwake._sound.lists.store import Contents
 from kikiwake._sound.matching.encoding import encode
 from kikiwake._sound.matching.matcher import Matcher
+from kikiwake._sound.matching.precompiling import compiling_meanwhile
 from kikiwake._sound.matching.trie import sound_groups
 
 if TYPE_CHECKING:
@@ -49,11 +50,12 @@ def load_builtin(name: str) -> Contents:
     with contextlib.suppress(InputError):
         return load_contents(path)
     notice(f"Building the '{name}' list from SudachiDict {edition}. Later runs skip this step.")
-    contents = _build(name)
-    try:
-        save_contents(path, contents)
-    except InputError as error:
-        raise InputError(f"{error} Set KIKIWAKE_CACHE_DIR to another folder.") from error
+    with compiling_meanwhile():
+        contents = _build(name)
+        try:
+            save_contents(path, contents)
+        except InputError as error:
+            raise InputError(f"{error} Set KIKIWAKE_CACHE_DIR to another folder.") from error
     return load_contents(path)
 
 

@@ -1,5 +1,6 @@
 """Words of the installed SudachiDict, each with its reading and how often it is used that way."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,8 +18,8 @@ PartsOfSpeech = Sequence[tuple[str, ...]]
 # Frequencies are counted by spelling. 端 is mostly はし, so its reading はな gets only this share.
 _UNUSUAL_SHARE = 0.01
 # A spelling that also stands for other words gives way to a homophone, unless that is far rarer.
-_OTHER_WORD_HANDICAP = 0.1
-_LONE_KANJI_HANDICAP = 0.2
+_OTHER_WORD_DISCOUNT = 0.1
+_LONE_KANJI_DISCOUNT = 0.2
 _KANJI = re.compile(f"[{KANJI}]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _HIRAGANA_ONLY = re.compile("[ぁ-ゖー]+")
@@ -60,6 +61,7 @@ class _Usage:
         self._is_wanted = dictionary.pos_matcher(list(parts_of_speech))
         self._are_names = all(_NAME in part for part in parts_of_speech)
         self._estimate = frequency_estimator()
+        self._pronounce = functools.cache(pronounce)
 
     def frequency(self, word: str, reading: str) -> float:
         frequency = self._estimate(word)
@@ -74,12 +76,12 @@ class _Usage:
             return bool(_KANA.search(word)) and len(alone) == 1 and self._is_wanted(alone[0])
         if fold("".join(part.reading_form() for part in alone)) == reading:
             return True
-        return bool(listed_frequency(word)) and _sounds_as(pronounce(word), reading)
+        return bool(listed_frequency(word)) and _sounds_as(self._pronounce(word), reading)
 
-    def handicap(self, word: str, reading: str) -> float:
+    def discount(self, word: str, reading: str) -> float:
         """Less than 1 if other words are spelled so too, and may be what makes it frequent."""
         if _HIRAGANA_ONLY.fullmatch(word):
-            return _OTHER_WORD_HANDICAP
+            return _OTHER_WORD_DISCOUNT
         if not _KANJI.search(word) or not listed_frequency(word):
             return 1
         alone = self._tokenizer.tokenize(word)[-1]
@@ -87,12 +89,12 @@ class _Usage:
             # The noun 取り is mostly a form of 取る, and the name 徹夜 is mostly a night's work.
             is_wanted = self._is_wanted(alone) or alone.part_of_speech()[1] == _NAME
             is_this_word = is_wanted and alone.dictionary_form() == alone.surface()
-            return 1 if is_this_word else _OTHER_WORD_HANDICAP
+            return 1 if is_this_word else _OTHER_WORD_DISCOUNT
         # Sudachi takes a lone 枚 for バイ and a lone 権 for a name, so OpenJTalk must agree.
-        spoken = pronounce(word)
+        spoken = self._pronounce(word)
         they_agree = fold(alone.reading_form()) == reading and _sounds_as(spoken, reading)
         is_this_word = they_agree and (spoken[0].subtype == _NAME or not self._are_names)
-        return 1 if is_this_word else _LONE_KANJI_HANDICAP
+        return 1 if is_this_word else _LONE_KANJI_DISCOUNT
 
 
 def _sounds_as(words: list[Word], reading: str) -> bool:
@@ -117,7 +119,7 @@ def usual_spellings_first(parts_of_speech: PartsOfSpeech, known_only: bool) -> l
     def rank(spelling: Spelling) -> tuple[Any, ...]:
         word, reading, frequency = spelling
         standard, has_synonyms = standards[word, reading]
-        frequency *= usage.handicap(word, reading)
+        frequency *= usage.discount(word, reading)
         preferences = word != standard, not has_synonyms, -variants[standard, reading]
         return -frequency, not _KANJI.search(word), *preferences, spelling
 

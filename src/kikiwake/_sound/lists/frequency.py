@@ -1,6 +1,7 @@
 """How often words are used: from wordfreq's Japanese list, or from a column of the user's."""
 
 import functools
+import itertools
 import math
 import unicodedata
 from collections.abc import Callable
@@ -39,14 +40,15 @@ def frequency_estimator() -> Callable[[str], float]:
     import sudachipy
 
     tokenizer: Any = sudachipy.Dictionary(dict="core").tokenizer(mode="A", fields={"surface"})
+    frequency_of_part = functools.cache(listed_frequency)
 
     def estimate(word: str) -> float:
         if frequency := listed_frequency(word):
             return frequency
         # Sudachi takes neither half a surrogate pair nor a text of any length.
         parts = tokenizer.tokenize(word.encode(errors="replace").decode()[:200])
-        surfaces = [part.surface() for part in parts if not part.surface().isspace()]
-        return max(UNLISTED, _COMPOUND_SHARE * min(map(listed_frequency, surfaces), default=0.0))
+        surfaces = itertools.filterfalse(str.isspace, map(sudachipy.Morpheme.surface, parts))
+        return max(UNLISTED, _COMPOUND_SHARE * min(map(frequency_of_part, surfaces), default=0.0))
 
     return estimate
 

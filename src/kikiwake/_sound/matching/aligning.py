@@ -1,7 +1,7 @@
 """The alignments of matches, worked out in compiled code."""
 
 import itertools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,10 +82,10 @@ def align_matches(
         lengths = entries.starts[matches[1] + 1] - entries.starts[matches[1]]
         room = int(matches[2].sum() + lengths.sum())
     steps, edits = np.empty(room, np.int64), np.empty(room, np.int32)
-    found = Alignments(steps, edits, np.empty(count + 1, np.int64), np.empty(count, np.int64))
+    found: Any = steps, edits, np.empty(count + 1, np.int64), np.empty(count, np.int64)
     scratch, matches = np.empty(_SCRATCH, np.int32), np.ascontiguousarray(matches)
     _align(*queries, *entries, matches, costs, SOUND_AFTER, open_start, open_end, scratch, *found)
-    return found
+    return Alignments(*found)
 
 
 @kernel

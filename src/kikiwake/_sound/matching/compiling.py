@@ -78,7 +78,8 @@ class _Cache(FunctionCache):
 
 def _compiled(function: _Function, **options: Any) -> _Function:
     # Kernels create no arrays, so they need count no references. Their callers make the room.
-    compiled: Any = numba.njit(_nrt=False, no_cfunc_wrapper=True, **options)(function)
+    options |= {"_nrt": False, "no_cfunc_wrapper": True}
+    compiled: Any = numba.njit(**options)(function)
     if not _IS_SWITCHED_OFF and "no_cpython_wrapper" not in options:
         # If no folder can be written, or numba's cache has changed, each process compiles anew.
         with contextlib.suppress(Exception):

@@ -6,7 +6,7 @@ what the edit distance to each entry, and then a stable sort, would give. Costs 
 
 import functools
 import threading
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from kikiwake._base.locks import fork_safe
 from kikiwake._sound.matching.aligning import Alignments, align_matches
 from kikiwake._sound.matching.bounds import NEVER, Ints, costs_of, weighted_costs
 from kikiwake._sound.matching.encoding import SOUND_AFTER, Readings
-from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys
+from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, EVERY_ENTRY, Candidates, Keys
 from kikiwake._sound.matching.searches import Job, search_all
 from kikiwake._sound.matching.trie import (
     IS_FULL,
@@ -27,7 +27,6 @@ from kikiwake._sound.matching.trie import (
 from kikiwake._sound.phonetics.profile import Profile
 
 Match = Literal["whole", "start", "end", "inside"]
-MATCH_MODES: tuple[Match, ...] = get_args(Match)
 Numbers = NDArray[np.int64]
 
 # No distance reaches this, so as a cutoff it lets everything pass.
@@ -35,7 +34,6 @@ NO_CUTOFF = NEVER // 2
 
 _OPEN_START, _OPEN_END = ("end", "inside"), ("start", "inside")
 _NO_GROUPS, _NO_NUMBERS = np.zeros(0, np.uint32), np.zeros(0, np.int64)
-_EVERY_ENTRY = Candidates(np.zeros(0, np.uint8), _NO_NUMBERS, _NO_NUMBERS)
 _building = fork_safe(threading.Lock())
 
 
@@ -80,7 +78,7 @@ class Prior:
             self._least_keys[open_start] = least_below(trie, self._keys)
         # Without the entries' keys, a leaf's entries are known to come in order, best first.
         keys = _NO_NUMBERS if self._is_flat else self._keys
-        return _EVERY_ENTRY._replace(keys=keys, least_keys=self._least_keys[open_start])
+        return EVERY_ENTRY._replace(keys=keys, least_keys=self._least_keys[open_start])
 
 
 class Matcher:
@@ -209,5 +207,4 @@ class Matcher:
 def _candidates(
     trie: Trie, open_start: bool, prior: Prior | None, allowed: NDArray[np.bool_] | None
 ) -> Candidates:
-    candidates = _EVERY_ENTRY if prior is None else prior.candidates(trie, open_start)
-    return candidates if allowed is None else candidates._replace(allowed=allowed.view(np.uint8))
+    return (EVERY_ENTRY if prior is None else prior.candidates(trie, open_start)).among(allowed)

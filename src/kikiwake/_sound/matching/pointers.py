@@ -20,7 +20,7 @@ def _pointer_type(kind: Any) -> Any:
             raise TypeError("A kernel takes only contiguous arrays.")
         return types.CPointer(kind.dtype)
     if isinstance(kind, types.BaseNamedTuple):
-        members = [_pointer_type(member) for member in kind]
+        members = [_pointer_type(member) for member in cast(Any, kind)]
         return types.BaseTuple.from_types(members, cast(Any, kind).instance_class)
     return kind
 
@@ -33,7 +33,7 @@ def _pointer_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.BaseNamedTuple):
         members = [
             _pointer_value(context, builder, member, builder.extract_value(value, place))
-            for place, member in enumerate(kind)
+            for place, member in enumerate(cast(Any, kind))
         ]
         return context.make_tuple(builder, _pointer_type(kind), members)
     return value
@@ -72,10 +72,10 @@ def _is_given(typing: Any, pointer: Any) -> Any:
 
 
 # The pointer to a contiguous array's data, or a named tuple with a pointer for each of its arrays.
-pointers: Callable[[_Value], _Value] = _pointers
+pointers: Callable[[_Value], _Value] = cast(Any, _pointers)
 # `skip(array, count)` stands for `array[count:]`.
-skip: Callable[[_Value, int], _Value] = _skip
+skip: Callable[[_Value, int], _Value] = cast(Any, _skip)
 # `record(array, number)` stands for `array[number]` in an array of records.
-record: Callable[[Any, int], Any] = _record
+record: Callable[[Any, int], Any] = cast(Any, _record)
 # Whether the array had any items. An optional argument is left out by giving an empty array.
-is_given: Callable[[Any], bool] = _is_given
+is_given: Callable[[Any], bool] = cast(Any, _is_given)

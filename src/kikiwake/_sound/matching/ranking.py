@@ -26,6 +26,12 @@ class Candidates(NamedTuple):
     keys: Keys  # Each entry's key at distance 0, which holds its prior.
     least_keys: Keys  # For each node, the least key of an entry below it.
 
+    def among(self, allowed: NDArray[np.bool_] | None) -> "Candidates":
+        return self if allowed is None else self._replace(allowed=allowed.view(np.uint8))
+
+
+EVERY_ENTRY = Candidates(np.zeros(0, np.uint8), np.zeros(0, np.int64), np.zeros(0, np.int64))
+
 
 @inner
 def keep(heap: Keys, size: int, key: int) -> None:
