@@ -27,7 +27,9 @@ def time_jobs(source: Path) -> float:
         folders = {"PYTHONPATH": str(source), "KIKIWAKE_CACHE_DIR": cache, "NUMBA_CACHE_DIR": cache}
         for job in JOBS:
             command, start = [sys.executable, "-m", "kikiwake", *job], time.perf_counter()
-            done = subprocess.run(command, env=os.environ | folders, check=True, capture_output=True)
+            done = subprocess.run(
+                command, env=os.environ | folders, check=True, capture_output=True
+            )
             seconds.append(time.perf_counter() - start)
             compiled = " (it compiled)" if b"Compiling" in done.stderr else ""
             print(f"{job[0]} {seconds[-1]:.1f} s{compiled}", end="; ")

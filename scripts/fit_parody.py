@@ -1,8 +1,8 @@
-"""Regenerate the shipped `parody` profile from the soramimi benchmark: `make profiles`."""
+"""Regenerate the shipped `parody` profile, and its fits for each fold: `make profiles`."""
 
 from kikiwake._sound.fitting.fit import describe_fit
 from kikiwake._sound.phonetics.profile import SHIPPED_PROFILES, Profile
-from kikiwake._tasks.benchmark.cross_validation import training_data
+from kikiwake._tasks.benchmark.cross_validation import SHIPPED_FITS, save_fits, training_data
 from kikiwake._tasks.benchmark.loaders import load_soramimi
 
 
@@ -12,7 +12,8 @@ def main() -> None:
     fitted = describe_fit("soramimi-phonetic-search-dataset 0.0.24", len(pairs), len(dataset.words))
     path = SHIPPED_PROFILES / "parody.json"
     Profile(fitter.fit(pairs).weights, fitted).save(path)
-    print(f"Wrote {path}")
+    save_fits(dataset)
+    print(f"Wrote {path} and {SHIPPED_FITS}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from kikiwake._tasks.benchmark.cross_validation import SHIPPED_FITS, training_data
+from kikiwake._tasks.benchmark.loaders import load_soramimi
+
 SMALL = {
     "queries": [
         {"query": "アシオト", "positive": ["ハシモト"]},
@@ -15,8 +18,8 @@ def test_the_leaderboard_on_the_real_benchmark(cli):
     board = json.loads(cli("bench", "--json").stdout)
     assert (board["protocol"], board["topn"], board["queries"]) == ("full", 10, 150)
     rankers = {ranker.pop("name"): ranker for ranker in board["rankers"]}
-    assert [name for name, ranker in rankers.items() if ranker["in_sample"]] == ["sound"]
-    assert rankers.pop("sound")["recall"] >= 0.96
+    assert [name for name, ranker in rankers.items() if ranker["in_sample"]] == []
+    assert 0.96 <= rankers.pop("sound")["recall"] < 1
     # As soramimi-phonetic-search-dataset 0.0.24 measures them.
     assert {name: round(ranker["recall"], 4) for name, ranker in rankers.items()} == {
         "kanasim": 0.8306,
@@ -33,10 +36,28 @@ def test_cross_validation_reaches_the_target(cli):
     assert sound["in_sample"] is False
     assert len(sound["metadata"]["recall_by_seed"]) == 3
     assert 0.96 <= sound["recall"] < 1
+    # The fits that are shipped give what fitting anew gives, but for another machine's rounding.
+    (shipped,) = json.loads(cli("bench", "--ranker", "sound", "--json").stdout)["rankers"]
+    for figure in ("recall", "mrr", "ndcg"):
+        assert shipped[figure] == pytest.approx(sound[figure], abs=0.005)
+
+
+def test_no_shipped_fit_has_seen_the_queries_that_it_ranks():
+    _, *fits = map(json.loads, SHIPPED_FITS.read_text().splitlines())
+    fitter, pairs = training_data(load_soramimi())
+    for seed in (0, 1, 2):
+        held_out = [at for fit in fits if fit["seed"] == seed for at in fit["held_out"]]
+        assert sorted(held_out) == list(range(150))
+    fit = fits[7]
+    unseen = {pairs[at].query for at in fit["held_out"]}
+    weights = fitter.fit([pair for pair in pairs if pair.query not in unseen]).weights
+    assert weights == pytest.approx(fit["weights"], abs=0.02)
 
 
 def test_the_table_labels_protocols_and_in_sample_figures(cli):
-    table = cli("bench", "--protocol", "candidates", "--ranker", "sound").stdout
+    command = ["bench", "--protocol", "candidates", "--ranker", "sound"]
+    assert "* Out of fold" in cli(*command, "--limit", 3).stdout
+    table = cli(*command, "--profile", "parody").stdout
     for label in ["protocol candidates", "sound *", "In-sample", "Published, not re-run", "hard"]:
         assert label in table
 

@@ -11,6 +11,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}$\\x$"
 
 def test_the_benchmarks_report(cli, tmp_path, open_page):
     bench = ["bench", "--ranker", "mora", "--ranker", "sound", "--limit", 40, "--json"]
+    bench += ["--profile", "parody"]
     mora, sound = json.loads(cli(*bench, "--save", "runs", "--report", "r.html").stdout)["rankers"]
     page = open_page((tmp_path / "r.html").as_uri(), offline=True)
     lines = page.locator(".leaderboard tr")

@@ -34,7 +34,7 @@ def bench(
     limit: Annotated[int | None, Option("Use only the first N queries.", least=1)] = None,
     topn: Annotated[int, Option("The k of Recall@k and nDCG@k.", least=1)] = 10,
     cross_validate: Annotated[
-        bool, Option("Measure the sound ranker only on queries that it was not fitted on.")
+        bool, Option("Fit the sound ranker anew, and measure it out of fold. This is slower.")
     ] = False,
     misses: Annotated[bool, Option("Show where the missed answers ranked.")] = False,
     save: Annotated[

@@ -113,10 +113,7 @@ def render(summary: Json) -> Iterator[RenderableType]:
 def _note(ranker: Json) -> str:
     if "folds" in ranker["parameters"]:
         folds, seeds = ranker["parameters"]["folds"], len(ranker["parameters"]["seeds"])
-        return (
-            f"Out of fold: {folds} folds grouped by query, mean of {seeds} seeds. "
-            "Seconds include fitting."
-        )
+        return f"Out of fold: {folds} folds grouped by query, mean of {seeds} seeds."
     if seen := ranker["parameters"].get("queries_seen"):
         return f"In-sample: the prompt was optimised on {seen:,} of these queries."
     if ranker["in_sample"] is None:

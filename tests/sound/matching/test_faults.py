@@ -21,6 +21,31 @@ def double(number):
 print(double(21))
 """
 
+CHANGED_NUMBA = """
+from numba.core import caching
+{}
+"""
+
+# Two words stand for the dictionary, which takes seconds to read.
+FIRST_LIST = """
+import kikiwake as kw
+from kikiwake._sound.lists import dictionary
+
+words = [dictionary.Spelling("橋本", "ハシモト", 0.1), dictionary.Spelling("足元", "アシモト", 0.2)]
+dictionary.usual_spellings_first = lambda *args, **keywords: words
+kw.Index.builtin("nouns")
+"""
+
+EVERY_JOB = """
+import kikiwake as kw
+
+for index in (kw.Index.builtin("nouns"), kw.Index(["ハシモト", kw.Entry("a", "アシモト", {"b": "c"})])):
+    assert index.search("アシオト", match="inside", familiarity=1, unique="word", min_similarity=0.1)
+    assert index.parody("あしおと", weights={1: [1, 2, 1, 1]}).lines
+    assert index.pairs(0.1)
+    index.find("はしもどさんです")
+"""
+
 FORK = """
 import os, signal, threading, warnings
 import kikiwake as kw
@@ -58,6 +83,30 @@ def test_a_damaged_compiler_cache_is_compiled_again(tmp_path, pattern, left):
     damaged.write_bytes(left)
     assert python(script, env=environment).stdout == "42\n"
     assert damaged.read_bytes() != left
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "del caching.Cache._load_overload",
+        "caching.Cache._index_key = lambda self, one, more, argument: 0",
+        "caching.Cache.__init__ = lambda self, one, more: None",
+        "caching.Cache.save_overload = lambda self: None",
+        "caching.Cache.flush = caching.Cache._load_overload = None",
+    ],
+)
+def test_a_change_in_numbas_private_cache_costs_only_a_compilation(tmp_path, change):
+    script = tmp_path / "kernel.py"
+    script.write_text(CHANGED_NUMBA.format(change) + KERNEL)
+    done = python(script, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")})
+    assert (done.stdout, done.stderr) == ("42\n", "")
+
+
+def test_the_first_built_list_leaves_no_job_anything_to_compile(tmp_path):
+    folders = {"NUMBA_CACHE_DIR": str(tmp_path), "KIKIWAKE_CACHE_DIR": str(tmp_path)}
+    assert python("-c", FIRST_LIST, env=os.environ | folders).returncode == 0
+    done = python("-c", EVERY_JOB, env=os.environ | folders)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_the_switch_that_turns_the_compiler_off_is_named(cli, tmp_path):

@@ -11,7 +11,7 @@ import numpy as np
 from numba.core import config, event
 from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.runtime.nrt import rtsys
+from numba.core.runtime import nrt
 
 from kikiwake._base.errors import KikiwakeError
 from kikiwake._base.locks import fork_safe
@@ -55,7 +55,7 @@ def _last_edited() -> int:
 
 
 class _Cache(FunctionCache):
-    """A cache that is damaged, or that cannot be written, costs a compilation and no more."""
+    """A damaged or unwritable cache, or a change in numba's, costs a compilation and no more."""
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return super()._index_key(signature, codegen), _last_edited()
@@ -63,11 +63,11 @@ class _Cache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba's own method first imports its whole compiler and SciPy, which is half of the time
         # that a command takes to start. Code that is already compiled needs only the allocator.
-        rtsys.initialize(context)
         try:
+            nrt.rtsys.initialize(context)
             return self._load_overload(signature, context)
         except Exception:  # The files are pickles, and a damaged pickle can raise anything.
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(Exception):
                 self.flush()
             return None
 

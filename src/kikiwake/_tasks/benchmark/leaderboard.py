@@ -18,7 +18,7 @@ from kikiwake._measure.runs.run_file import RunFile
 from kikiwake._measure.usage import Usage
 from kikiwake._sound.fitting.folds import FOLDS, SEEDS
 from kikiwake._sound.phonetics.profile import ProfileLike, load_profile
-from kikiwake._tasks.benchmark import loaders
+from kikiwake._tasks.benchmark import cross_validation, loaders
 from kikiwake._tasks.benchmark.datasets import (
     DEFAULT_LLM_WORDLIST_SIZE,
     PhoneticSearchDataset,
@@ -138,15 +138,16 @@ class Benchmark:
         if cross_validate and ("sound" not in names or "profile" in options):
             raise InputError("--cross-validate fits sound anew: give --ranker sound, no --profile.")
         queries = self.task.queries
+        is_out_of_fold = cross_validate or (self.path is None and "profile" not in options)
         rankers = [
-            _OUT_OF_FOLD if cross_validate and name == "sound" else find_ranker(name, options)
+            _OUT_OF_FOLD if is_out_of_fold and name == "sound" else find_ranker(name, options)
             for name in names
         ]
         headers = [self._header(ranker, options.get("prompt")) for ranker in rankers]
         files = _run_files(save, headers) if save else []
         results = []
         for number, ranker in enumerate(rankers):
-            run, seconds, metadata = self._measure(ranker)
+            run, seconds, metadata = self._measure(ranker, cross_validate)
             if ranker.name in BUILT_IN:  # It is known to pay nothing, unlike a user's ranker.
                 for row in run.rows:
                     row.usage = Usage()
@@ -165,14 +166,14 @@ class Benchmark:
             published=_PUBLISHED if is_whole and self.topn == 10 else {},
         )
 
-    def _measure(self, ranker: Ranker) -> Measured:
+    def _measure(self, ranker: Ranker, fit_anew: bool) -> Measured:
         if ranker is not _OUT_OF_FOLD:
             return measure(ranker.rank, ranker.name, self.task, self.topn)
-        from kikiwake._tasks.benchmark.cross_validation import (
-            cross_validate,  # It loads scipy.optimize.
-        )
-
-        return cross_validate(self.dataset, self.task, self.topn)
+        # Loading the compiled code happens here, so that it does not count as ranking time.
+        rank_by_sound(["ア"], [["ア"]])
+        if fit_anew:
+            return cross_validation.cross_validate(self.dataset, self.task, self.topn)
+        return cross_validation.measure_shipped_fits(self._whole, self.task, self.topn)
 
     def _header(self, ranker: Ranker, prompt: str | None) -> Header:
         name, _, parameters = ranker
