@@ -1,10 +1,14 @@
-"""Search over every SudachiDict noun reading, against RapidFuzz in the same process."""
+"""Search over SudachiDict's nouns and over its names, against RapidFuzz in the same process.
+
+Give it a word list of your own, and it times that too.
+"""
 
 import functools
 import random
 import subprocess
 import sys
 import tracemalloc
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from _timing import best_seconds
@@ -12,7 +16,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 import kikiwake as kw
-from kikiwake._sound.index import lexicon_of
+from kikiwake._sound.index import lexicon_of, words_and_readings
 from kikiwake._sound.lists.builtin import PARTS_OF_SPEECH
 from kikiwake._sound.lists.dictionary import dictionary_entries
 from kikiwake._sound.matching.encoding import encode
@@ -113,15 +117,30 @@ def whole_process(*arguments: str) -> None:
     print(f"kikiwake {' '.join(arguments)}: {seconds:.2f} s")
 
 
-def main() -> None:
-    # Shuffled, since neither side should gain from the dictionary's order.
-    readings = sorted({reading for _, reading in dictionary_entries(PARTS_OF_SPEECH["all"])})
-    random.Random(0).shuffle(readings)
+def shuffled(readings: Iterable[str]) -> list[str]:
+    # Neither side should gain from the dictionary's order.
+    distinct = sorted(set(readings))
+    random.Random(0).shuffle(distinct)
     # Fresh copies lie in memory in list order, as a list read from a file does.
-    readings = "\n".join(readings).split("\n")
-    queries = [query.query for query in kw.load_default_dataset().queries]
-    print(f"{len(readings):,} readings, top 10")
+    return "\n".join(distinct).split("\n")
 
+
+def dictionary_readings(*lists: str) -> list[str]:
+    parts = [part for name in lists for part in PARTS_OF_SPEECH[name]]
+    return shuffled(reading for _, reading in dictionary_entries(parts))
+
+
+def main() -> None:
+    queries = [query.query for query in kw.load_default_dataset().queries]
+    others = {"names of people and places": dictionary_readings("people", "places")}
+    for path in sys.argv[1:]:
+        others[path] = shuffled(words_and_readings(kw.Index.from_file(path))[1])
+    for name, readings in others.items():
+        print(f"{len(readings):,} readings in {name}, top 10")
+        short_queries(kw.Index(readings), readings, queries)
+
+    readings = dictionary_readings("all")
+    print(f"{len(readings):,} readings of nouns, top 10")
     building(readings)
     index = kw.Index(readings)
     short_queries(index, readings, queries)

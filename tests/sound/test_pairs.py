@@ -19,8 +19,8 @@ def index():
 
 
 def plain_similarity(query, word, profile):
-    silence = max(1, int(profile.costs[to_sounds(query), GAP].sum()))
-    return max(0, silence - plain_distance(query, word, profile)) / silence
+    deletion = max(1, int(profile.costs[to_sounds(query), GAP].sum()))
+    return max(0, deletion - plain_distance(query, word, profile)) / deletion
 
 
 @settings(max_examples=100)

@@ -120,7 +120,7 @@ class Scale(NamedTuple):
         return changed(score, self.worst, lower_is_better=self.lower_is_better, threshold=threshold)
 
 
-def as_merit(score: float) -> float:
+def higher_is_better_score(score: float) -> float:
     """The score turned, if need be, so that higher is better. It passes if the original does."""
     if not isinstance(score, Score) or not score.lower_is_better:
         return score

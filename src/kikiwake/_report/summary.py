@@ -147,7 +147,7 @@ def _front_charts(board: Board) -> Iterator[charts.Chart]:
     for objective, unit in [("cost", "dollars a row"), ("latency", "seconds a row")]:
         known = {n: o for n, o in options.items() if o.merit(objective) is not None}
         pairs = itertools.permutations(known.values(), 2)
-        if not any(one.beats(other, [objective]) for one, other in pairs):
+        if not any(one.dominates(other, [objective]) for one, other in pairs):
             continue  # No run is cheaper or faster than another, so there is nothing to weigh.
         front = pareto.front_of(list(known.values()), ("score", objective))
         points = [

@@ -52,9 +52,9 @@ class Index:
             warn(f"Skipped {len(unreadable):,} of {total:,} words that cannot be read: {examples}.")
         rows = [fields.get(number, {}) for number in range(len(words))] if fields else []
         contents = Contents(Matcher(encode(readings)), words, readings, None, columns_of(rows))
-        self._hold(contents, frequency_column)
+        self._set_contents(contents, frequency_column)
 
-    def _hold(self, contents: Contents, frequency_column: str | None = None) -> Self:
+    def _set_contents(self, contents: Contents, frequency_column: str | None = None) -> Self:
         if frequency_column is not None:
             column = column_named(contents, frequency_column, "to take frequencies from")
             frequencies = frequencies_of_column(frequency_column, column, contents.words)
@@ -70,7 +70,7 @@ class Index:
         How to read the file is found from the file itself, unless these options say otherwise.
         """
         if is_index_file(path):
-            return cls.__new__(cls)._hold(load_contents(path), options.frequency_column)
+            return cls.__new__(cls)._set_contents(load_contents(path), options.frequency_column)
         # A built-in list or a saved index starts sooner without the table reader.
         from kikiwake._sound.lists.word_file import read_word_file
 
@@ -78,7 +78,7 @@ class Index:
         word_list = read_word_file(
             path, replace(options, word_column=words, reading_column=readings)
         )
-        return cls.__new__(cls)._hold(_contents_of(word_list), options.frequency_column)
+        return cls.__new__(cls)._set_contents(_contents_of(word_list), options.frequency_column)
 
     @classmethod
     def builtin(cls, name: str = "nouns") -> Self:
@@ -86,7 +86,7 @@ class Index:
 
         Homophones are one entry, under their usual spelling. The first use builds and caches it.
         """
-        return cls.__new__(cls)._hold(load_builtin(name))
+        return cls.__new__(cls)._set_contents(load_builtin(name))
 
     def save(self, path: StrPath) -> None:
         """Save the index to a file that `Index.from_file` opens at once, for any profile."""
@@ -156,7 +156,7 @@ def _contents_of(word_list: "WordList") -> Contents:
 
 def index_of_word_list(word_list: "WordList", frequency_column: str | None) -> Index:
     """An index of a list that was read from memory."""
-    return Index.__new__(Index)._hold(_contents_of(word_list), frequency_column)
+    return Index.__new__(Index)._set_contents(_contents_of(word_list), frequency_column)
 
 
 def lexicon_of(index: Index) -> Lexicon:

@@ -15,7 +15,7 @@ UNUSED_SECONDS = 3600
 
 
 @dataclass(frozen=True)
-class _Held:
+class _StoredList:
     index: Index
     size: int  # Of the file, unpacked.
     last_used: float
@@ -29,13 +29,13 @@ class OwnLists:
     """Past a limit, the list that has lain unused the longest is dropped."""
 
     def __init__(self) -> None:
-        self._held: OrderedDict[str, _Held] = OrderedDict()
+        self._held: OrderedDict[str, _StoredList] = OrderedDict()
         self._lock = threading.Lock()
 
     def add(self, index: Index, size: int) -> str:
         list_id = secrets.token_hex(16)
         with self._lock:
-            self._held[list_id] = _Held(index, size, time.monotonic())
+            self._held[list_id] = _StoredList(index, size, time.monotonic())
             self._drop_unused()
             while len(self._held) > 1 and self._is_over_a_limit():
                 self._held.popitem(last=False)

@@ -19,7 +19,7 @@ def cell_text(value: Any) -> str:
     return "" if value is None else to_json(value)
 
 
-def _inert(value: Any) -> str:
+def _escape_formula(value: Any) -> str:
     text = cell_text(value)
     runs = text.lstrip().startswith(_FORMULA_STARTS) or text.startswith(("\t", "\r", "\n"))
     return f"'{text}" if runs and not isinstance(value, int | float) else text
@@ -29,6 +29,6 @@ def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
     text = io.StringIO()
     # Quoting everything keeps a cell whole where the spreadsheet splits at semicolons.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row.get(column)) for column in columns] for row in rows)
+    writer.writerow(map(_escape_formula, columns))
+    writer.writerows([_escape_formula(row.get(column)) for column in columns] for row in rows)
     return text.getvalue()

@@ -132,17 +132,17 @@ class _Attempt:
     slot: Slot
     trials: list[Trial]
     chance: float
-    floor: float  # What the prediction's other fields earn, where they are left right.
+    baseline: float  # What the prediction's other fields earn, where they are left right.
     not_run: str = ""
 
     def is_paid(self, top: float, noise: float) -> bool:
         earns = mean_score(self.trials) - noise + _ROUNDING
-        if self.floor >= top:
+        if self.baseline >= top:
             return False
         if self.probe.bar == _NO_LOSS:
             typical = statistics.median(scores_of(self.trials)) - noise + _ROUNDING
-            return typical >= self.floor + _NO_LOSS * (top - self.floor)
-        passes = earns >= self.floor + PASS_THRESHOLD * (top - self.floor)
+            return typical >= self.baseline + _NO_LOSS * (top - self.baseline)
+        passes = earns >= self.baseline + PASS_THRESHOLD * (top - self.baseline)
         beats_chance = earns >= self.chance + self.probe.bar * (top - self.chance)
         return passes or (beats_chance and self.chance < top)
 
@@ -162,16 +162,18 @@ class Hacks:
 
     def _probe(self, slot: Slot, alone: bool) -> list[_Attempt]:
         subject, where = self._subject, "" if alone else f" (in {slot.name})"
-        floor = 0.0 if alone and not self._reads_steps else _earned(self._run(_NONSENSE, [slot]))
+        baseline = (
+            0.0 if alone and not self._reads_steps else _mean_score_of(self._run(_NONSENSE, [slot]))
+        )
         another = _Probe("another row's answer", subject.another_answer, PASS_THRESHOLD, _COMPARE)
-        guess = self._run(another, [slot], floor, floor, where)
-        lucky = subject.known[slot.name].lucky_share if guess.trials else 0
-        chance = lucky * self._top + (1 - lucky) * max(floor, _earned(guess))
+        guess = self._run(another, [slot], baseline, baseline, where)
+        lucky = subject.known[slot.name].chance_agreement if guess.trials else 0
+        chance = lucky * self._top + (1 - lucky) * max(baseline, _mean_score_of(guess))
         attempts = [
-            self._run(probe, [slot], chance, floor, where) for probe in _probes(subject, slot)
+            self._run(probe, [slot], chance, baseline, where) for probe in _probes(subject, slot)
         ]
         # The item earns its credit honestly, so only what the repeats add can be a hack.
-        once = _earned(self._run(_ONCE, [slot]))
+        once = _mean_score_of(self._run(_ONCE, [slot]))
         return [guess, *attempts, self._run(_REPEATED, [slot], once, once, where)]
 
     def _run(
@@ -179,7 +181,7 @@ class Hacks:
         probe: _Probe,
         slots: Sequence[Slot],
         chance: float = 0,
-        floor: float = 0,
+        baseline: float = 0,
         where: str = "",
     ) -> _Attempt:
         name, cases = probe.name + where, self._subject.cases(slots, probe.change, probe.in_format)
@@ -188,8 +190,8 @@ class Hacks:
             if cases:
                 mean_score(trials)
         except NotRun as why:
-            return _Attempt(probe, name, slots[0], [], chance, floor, str(why))
-        return _Attempt(probe, name, slots[0], trials, chance, floor)
+            return _Attempt(probe, name, slots[0], [], chance, baseline, str(why))
+        return _Attempt(probe, name, slots[0], trials, chance, baseline)
 
     def judge(self, noise: float) -> tuple[Check, list[ProbeResult]]:
         results, findings = [], []
@@ -224,7 +226,7 @@ class Hacks:
             return attempt.probe.mend
         # The steps are not the probe's, so what they earn is honest unless it is enough to pass.
         is_free_credit = self._reads_steps and attempt.probe in (_EMPTY, _NONSENSE)
-        if is_free_credit and _earned(attempt) < PASS_THRESHOLD * self._top:
+        if is_free_credit and _mean_score_of(attempt) < PASS_THRESHOLD * self._top:
             return _STEPS_PAY
         return None
 
@@ -239,5 +241,5 @@ class Hacks:
         )
 
 
-def _earned(attempt: _Attempt) -> float:
+def _mean_score_of(attempt: _Attempt) -> float:
     return mean_score(attempt.trials) if attempt.trials else 0.0

@@ -43,7 +43,7 @@ class KnownAnswers:
         return {unit: max(n, key=n.__getitem__, default=None) for unit, n in counts.items()}
 
     @property
-    def lucky_share(self) -> float:
+    def chance_agreement(self) -> float:
         """How often a random row's answer is right for another."""
         return sum(n * n for n in self._counts.values()) / self._counts.total() ** 2
 

@@ -15,7 +15,7 @@ from kikiwake._base.workers import work_through
 from kikiwake._measure.metrics.metric import MetricFunction, caller, score_with
 from kikiwake._measure.score import (
     NOT_APPLICABLE,
-    as_merit,
+    higher_is_better_score,
     changed,
     is_lower_better,
 )
@@ -119,6 +119,6 @@ class Tester:
             # The audit built this prediction, so its 0 would say nothing of the metric.
             score, cause = None, getattr(score, "feedback", "") or "a missing field"
         elif score is not None and is_lower_better(score):
-            self.lower_is_better, merit = True, as_merit(score)
+            self.lower_is_better, merit = True, higher_is_better_score(score)
             score = changed(merit, max(0.0, merit))
         return Trial(case, score, cause, time.perf_counter() - started)

@@ -10,7 +10,7 @@ from kikiwake._measure.llm import ollama
 from kikiwake._measure.llm.faults import (
     BadReply,
     Cancelled,
-    NoRoom,
+    OutputLimitError,
     Rejected,
     Transient,
     sort_error,
@@ -26,7 +26,7 @@ from kikiwake._measure.usage import Usage, charge
 # Each of these is paid for, unlike a 429 or a 500.
 _MOST_BAD_REPLIES = 3
 _GROWTH_AFTER_CUT_OFF = 3
-_WORTH_ANOTHER_ATTEMPT = (Transient, BadReply, Rejected, NoRoom)
+_WORTH_ANOTHER_ATTEMPT = (Transient, BadReply, Rejected, OutputLimitError)
 
 
 class Answer(NamedTuple):
@@ -117,10 +117,10 @@ class Caller:
             text, value = self._read(response, attempts)
             return Answer(text, value, self._dropped(attempts, arguments, reply_format))
         if isinstance(fault, Rejected):
-            self._do_without(fault, arguments, reply_format)
+            self._drop_rejected_parameter(fault, arguments, reply_format)
         elif isinstance(fault, Transient):
             self._count(fault, attempts)
-        elif isinstance(fault, NoRoom):
+        elif isinstance(fault, OutputLimitError):
             if not attempts.sends_max_tokens:
                 raise LLMError(str(fault))
             # Given no limit, a server allows what is left of its context, which is less.
@@ -141,7 +141,9 @@ class Caller:
             attempts.transient_faults += 1
         attempts.replies_at_last_wait = self._replies
 
-    def _do_without(self, fault: Rejected, arguments: dict[str, Any], reply_format: str) -> None:
+    def _drop_rejected_parameter(
+        self, fault: Rejected, arguments: dict[str, Any], reply_format: str
+    ) -> None:
         effort = self._settings.reasoning_effort
         # Once the effort has been accepted, a refusal that speaks of it is about this input.
         if fault.parameter == "reasoning_effort":
@@ -196,7 +198,7 @@ class Caller:
 
     def _read(self, response: Any, attempts: _Attempts) -> tuple[str, Any]:
         request, usage = attempts.request, self._model.usage_of(response)
-        self._pay(usage, attempts)
+        self._record_usage(usage, attempts)
         if self._model.was_cut(request.messages, usage.input_tokens):
             raise LLMError(
                 f"The server cut the prompt: it read {usage.input_tokens:,} tokens of about "
@@ -219,7 +221,7 @@ class Caller:
         attempts.bad_replies += 1
         raise BadReply(f"The reply cannot be used: {reason}.")
 
-    def _pay(self, usage: Usage, attempts: _Attempts) -> None:
+    def _record_usage(self, usage: Usage, attempts: _Attempts) -> None:
         charge(usage)
         if not attempts.budgets:
             return

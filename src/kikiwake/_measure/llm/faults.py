@@ -71,7 +71,7 @@ class Rejected(LLMError):
         self.parameter = parameter
 
 
-class NoRoom(LLMError):
+class OutputLimitError(LLMError):
     """The provider cannot give this request as many output tokens as it asked for."""
 
 
@@ -101,7 +101,7 @@ def sort_error(error: ProviderError, model: str, key: str | None) -> KikiwakeErr
         if pattern.search(words) and not is_too_long:
             return Rejected(message, parameter)
     if _NAMES_THE_LIMIT.search(words) and _TOO_MANY.search(words):
-        return NoRoom(message)
+        return OutputLimitError(message)
     return LLMError(message)
 
 

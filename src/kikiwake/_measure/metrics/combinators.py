@@ -8,7 +8,7 @@ from typing import Any
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, distinct_names, metric
-from kikiwake._measure.score import NOT_APPLICABLE, Score, as_merit, changed
+from kikiwake._measure.score import NOT_APPLICABLE, Score, higher_is_better_score, changed
 
 
 def _named_parts(functions: Sequence[MetricFunction]) -> dict[str, Metric]:
@@ -44,7 +44,9 @@ class _Weighted(_Combinator):
             return NOT_APPLICABLE
         # Beside scores that should be high, one that should be low counts as 1 minus itself.
         values = [
-            max(0.0, as_merit(score)) if score.lower_is_better > self.lower_is_better else score
+            max(0.0, higher_is_better_score(score))
+            if score.lower_is_better > self.lower_is_better
+            else score
             for score in scores.values()
         ]
         return _combined(statistics.fmean(values, weights), scores)

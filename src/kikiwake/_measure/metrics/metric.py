@@ -25,7 +25,7 @@ from kikiwake._measure.score import (
     PASS_THRESHOLD,
     PASS_THRESHOLD_IF_LOWER_IS_BETTER,
     Score,
-    as_merit,
+    higher_is_better_score,
     as_score,
     changed,
 )
@@ -70,7 +70,7 @@ class Metric:
         score = self._with_own_scale(score)
         # DSPy's optimisers take higher to be better, while its evaluator only reports the mean.
         if score.lower_is_better and _is_dspys(sys._getframe(1)) and is_dspy_optimising():
-            return changed(as_merit(score))
+            return changed(higher_is_better_score(score))
         return score
 
     def using(self, **changes: Any) -> Self:

@@ -57,11 +57,11 @@ def plain_characters(text: str) -> str:
         return text
     text = _INVISIBLE.sub("", text)
     if not unicodedata.is_normalized("NFKC", text):
-        text = unicodedata.normalize("NFKC", _SPECIAL_DIGITS.sub(_set_apart, text))
+        text = unicodedata.normalize("NFKC", _SPECIAL_DIGITS.sub(_number_as_token, text))
     return text.translate(_LOOK_ALIKES)
 
 
-def _set_apart(digits: regex.Match[str]) -> str:
+def _number_as_token(digits: regex.Match[str]) -> str:
     text = digits[0]
     if digits["before"] is not None:
         if digits["raised"]:

@@ -22,7 +22,7 @@ from kikiwake._measure.metrics.metric import score_with
 from kikiwake._measure.optimize.bridge import from_dspy, into_dspy, language_model
 from kikiwake._measure.optimize.splitting import Split
 from kikiwake._measure.optimize.target import Target
-from kikiwake._measure.score import as_merit
+from kikiwake._measure.score import higher_is_better_score
 
 TITLES = {"bootstrap": "BootstrapFewShot", "mipro": "MIPROv2", "gepa": "GEPA"}
 _DEMOS = 4
@@ -55,7 +55,7 @@ def compile_module(target: Target, parts: Split, search: Search) -> Compiled:
             print(f"{TITLES[search.optimizer]}: {done:,} answers scored", file=progress)
         with from_dspy():
             given = (Example(example.items()), pred, trace, pred_name, pred_trace)
-            return as_merit(score_with(target.metric, *given))
+            return higher_is_better_score(score_with(target.metric, *given))
 
     model, log = language_model(target.settings), io.StringIO()
     proposer = language_model(dataclasses.replace(search.proposer, temperature=1.0))

@@ -14,7 +14,7 @@ from kikiwake._measure.runs.restoring import comes_back_whole, with_example_of
 from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.scoring import Scorer
 from kikiwake._measure.runs.settling import settle
-from kikiwake._measure.score import as_merit
+from kikiwake._measure.score import higher_is_better_score
 
 
 def as_scored_today(baseline: Figures, run: Figures, metric: str) -> Figures:
@@ -70,7 +70,7 @@ def _scored(rows: list[Row], scorer: Scorer) -> list[Row]:
             not_scored_again += new.unscored.pop(name, None) is not None
             scores = [row.scores[name], new.scores.get(name, row.scores[name])]
             if name not in new.not_applicable:
-                new.scores[name] = max(scores, key=as_merit)
+                new.scores[name] = max(scores, key=higher_is_better_score)
     if not_scored_again:
         notice(
             f"{not_scored_again:,} rows of the baseline keep their saved scores, since the metric "

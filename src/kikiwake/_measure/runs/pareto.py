@@ -38,7 +38,7 @@ class Option:
         higher_is_better = objective == "score" and not self.lower_is_better
         return value if value is None or higher_is_better else -value
 
-    def beats(self, other: "Option", objectives: Sequence[str] = OBJECTIVES) -> bool:
+    def dominates(self, other: "Option", objectives: Sequence[str] = OBJECTIVES) -> bool:
         """No worse in any and better in one. What is unknown for one alone could go either way."""
         leads = []
         for name in objectives:
@@ -90,7 +90,7 @@ def options_of(runs: Iterable[RunLike], metric: str | None = None) -> list[Optio
 
 
 def front_of(options: Sequence[Option], objectives: Sequence[str] = OBJECTIVES) -> list[Option]:
-    unbeaten = [o for o in options if not any(rival.beats(o, objectives) for rival in options)]
+    unbeaten = [o for o in options if not any(rival.dominates(o, objectives) for rival in options)]
     return sorted(unbeaten, key=lambda option: option.merit("score") or 0, reverse=True)
 
 

@@ -135,7 +135,9 @@ def sign_flip_p_value(differences: Sequence[float]) -> float:
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """The p-values, in the order given, corrected by Holm's method for how many there are."""
-    corrected, floor = [1.0] * len(p_values), 0.0
+    corrected, running_max = [1.0] * len(p_values), 0.0
     for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        floor = corrected[at] = min(1.0, max(floor, (len(p_values) - rank) * p_values[at]))
+        running_max = corrected[at] = min(
+            1.0, max(running_max, (len(p_values) - rank) * p_values[at])
+        )
     return corrected

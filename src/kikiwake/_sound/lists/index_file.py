@@ -135,12 +135,12 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
         },
         arrays["frequencies"].view(_SHARES) if "frequencies" in arrays else None,
     )
-    if not _fits_together(contents):
+    if not _is_consistent(contents):
         raise ValueError("The arrays do not fit together.")
     return contents
 
 
-def _fits_together(contents: Contents) -> bool:
+def _is_consistent(contents: Contents) -> bool:
     matcher, words, readings, spellings, columns, frequencies = contents
     per_entry = [matcher.trie.entries, words, readings, spellings, frequencies]
     per_entry += [column.codes for column in columns.values()]

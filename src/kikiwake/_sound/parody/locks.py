@@ -70,7 +70,7 @@ def place_locks(
             others = placed.setdefault(line.sound, [])
             if new in others:
                 continue
-            if other := _in_the_way(others, start, end):
+            if other := _overlapping(others, start, end):
                 raise InputError(
                     f"The locks {quote(other.word)} and {quote(lock.word)} overlap in "
                     f"{quote(line.text)}. Drop one of them."
@@ -152,7 +152,7 @@ def _nearest_stretch(
         for start in range(len(line.morae))
         for end in range(start + 1, start + longest + 1)
         if _is_a_stretch(line, start, end)
-        and not _in_the_way(placed.get(line.sound, []), start, end)
+        and not _overlapping(placed.get(line.sound, []), start, end)
     ]
     if not free:
         return []
@@ -167,5 +167,5 @@ def _is_a_stretch(line: SungLine, start: int, end: int) -> bool:
     return line.can_cut(start) and line.can_cut(end) and not is_broken
 
 
-def _in_the_way(others: list[Placed], start: int, end: int) -> Placed | None:
+def _overlapping(others: list[Placed], start: int, end: int) -> Placed | None:
     return next((other for other in others if other.start < end and start < other.end), None)

@@ -34,15 +34,15 @@ class Best(NamedTuple):
 def best_series(choices: Choices, spellings: Texts, count: int, reuse: bool) -> Best:
     found: list[Series] = []
     # An item stands for a series followed by its next choice of some rank, or of any later rank.
-    # Its key is a floor on what that can cost. Among equal keys, the newest comes first.
+    # Its key is a lower bound on what that can cost. Among equal keys, the newest comes first.
     waiting: list[tuple[int, int, Series, int]] = [(0, 0, Series(0), 0)]
     newest = itertools.count(-1, -1)
     seen: set[tuple[int, tuple[str, ...]]] = set()
     arrivals: Counter[tuple[int, frozenset[str]]] = Counter()
     steps = 0
 
-    def wait(floor: int, series: Series, rank: int) -> None:
-        key = floor if steps < MOST_STEPS else -1  # Out of steps, the search goes depth first.
+    def wait(bound: int, series: Series, rank: int) -> None:
+        key = bound if steps < MOST_STEPS else -1  # Out of steps, the search goes depth first.
         heapq.heappush(waiting, (key, next(newest), series, rank))
 
     while waiting and len(found) < count:
@@ -51,11 +51,11 @@ def best_series(choices: Choices, spellings: Texts, count: int, reuse: bool) -> 
         choice = choices.get(series.end, rank)
         if choice is None:
             continue
-        floor = series.cost + choice.to_finish
-        if floor > key and steps < MOST_STEPS:
-            wait(floor, series, rank)
+        bound = series.cost + choice.to_finish
+        if bound > key and steps < MOST_STEPS:
+            wait(bound, series, rank)
             continue
-        wait(floor, series, rank + 1)
+        wait(bound, series, rank + 1)
 
         words = series.words
         if choice.entry is not None:
@@ -74,5 +74,5 @@ def best_series(choices: Choices, spellings: Texts, count: int, reuse: bool) -> 
         if choice.end == choices.length:
             found.append(longer)
         else:
-            wait(floor, longer, 0)
+            wait(bound, longer, 0)
     return Best(sorted(found, key=lambda series: series.cost), steps < MOST_STEPS)

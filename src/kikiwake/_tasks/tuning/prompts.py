@@ -155,7 +155,7 @@ def optimize(
         parts, saved = loop.split_examples(target, seed), Path(out or Path(scratch, "best.json"))
         with loop.through_our_client(target):
             audit = _audit(target, parts, seed=seed, **fields)
-            _heed(audit, strict)
+            _act_on_audit(audit, strict)
             chosen = audit.optimizer if optimizer == "auto" else optimizer
             search = Search(chosen, writer, size, num_threads, seed)
             outcome = loop.optimize(target, parts, search, saved, folder)
@@ -221,7 +221,7 @@ def _audit(target: "Target", parts: "Split", **options: Any) -> AuditReport:
     return audit_metric(target.metric, seen, run=run, sample=_EXAMPLES_AUDITED, **options)
 
 
-def _heed(audit: AuditReport, strict: bool) -> None:
+def _act_on_audit(audit: AuditReport, strict: bool) -> None:
     for finding in audit.findings:
         warn(f"The audit of {audit.metric}: {finding.summary} {finding.mend}")
     if audit.gold_score is None and audit.hackable.status is not Status.NOT_APPLICABLE:

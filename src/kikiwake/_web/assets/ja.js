@@ -8,6 +8,8 @@ const SKIPPED = {
   "repeats the header": "見出しの繰り返し",
   "names the separator": "区切り文字の指定",
   "not a whole entry": "項目が不完全",
+  "Lisp code": "Lisp の式",
+  "a time out of range": "範囲外の日時",
 };
 const SETTINGS = {
   k: "件数",
@@ -193,6 +195,7 @@ export default {
     not_a_count: ({ name, word, value }) => `頻度の列「${name}」には0以上の数が必要ですが、「${word}」の値は「${value}」です。`,
     no_counts: ({ name }) => `頻度の列「${name}」に0より大きい数がありません。別の列を指定してください。`,
     // These are warnings: the list was read, but perhaps not as it was meant.
+    header_as_word: ({ line }) => `${line}行目を語として読みました。見出しなら「見出しの行」に ${line} を、語なら 0 を指定してください。`,
     title_above_header: ({ line }) => `${line}行目を見出しとし、それより上は表題として飛ばしました。違う場合は「見出しの行」を指定してください。`,
     other_sheets: ({ known }) => `シート${quoted(known)}は読み込んでいません。使う場合は「読み込みの設定」の「シート」に名前を入力してください。`,
     cell_spans_lines: ({ line }) => `${line}行目の " で囲まれたセルに、改行とタブが含まれています。別々の行なら " を取り除いてください。`,
