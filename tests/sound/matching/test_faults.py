@@ -39,8 +39,9 @@ kw.Index.builtin("nouns")
 EVERY_JOB = """
 import kikiwake as kw
 
-for index in (kw.Index.builtin("nouns"), kw.Index(["ハシモト", kw.Entry("a", "アシモト", {"b": "c"})])):
-    assert index.search("アシオト", match="inside", familiarity=1, unique="word", min_similarity=0.1)
+own = kw.Index(["ハシモト", kw.Entry("a", "アシモト", {"b": "c"})])
+for index in (kw.Index.builtin("nouns"), own):
+    assert index.search("アシ", match="inside", familiarity=1, unique="word", min_similarity=0.1)
     assert index.parody("あしおと", weights={1: [1, 2, 1, 1]}).lines
     assert index.pairs(0.1)
     index.find("はしもどさんです")

@@ -15,8 +15,8 @@ from kikiwake._base.workers import work_through
 from kikiwake._measure.metrics.metric import MetricFunction, caller, score_with
 from kikiwake._measure.score import (
     NOT_APPLICABLE,
-    higher_is_better_score,
     changed,
+    higher_is_better_score,
     is_lower_better,
 )
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, distinct_names, metric
-from kikiwake._measure.score import NOT_APPLICABLE, Score, higher_is_better_score, changed
+from kikiwake._measure.score import NOT_APPLICABLE, Score, changed, higher_is_better_score
 
 
 def _named_parts(functions: Sequence[MetricFunction]) -> dict[str, Metric]:

@@ -25,9 +25,9 @@ from kikiwake._measure.score import (
     PASS_THRESHOLD,
     PASS_THRESHOLD_IF_LOWER_IS_BETTER,
     Score,
-    higher_is_better_score,
     as_score,
     changed,
+    higher_is_better_score,
 )
 from kikiwake._measure.trace import WatchedTrace
 

@@ -8,7 +8,6 @@ be frugal near the root, where the branches are many. It is Mihov and Schulz's m
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.matching.aligning import align_matches
 from kikiwake._sound.matching.bounds import Costs, costs_for_walk, costs_of
 from kikiwake._sound.matching.encoding import BYTE, SOUND_AFTER, Readings, Sounds
 from kikiwake._sound.matching.matcher import Matcher, Matches, Numbers
