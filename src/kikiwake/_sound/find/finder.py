@@ -45,19 +45,15 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> list[TermMa
     costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
     words = words_of(Transcript(text).speech(), spellings_of(lexicon))
 
-    def search(parts: Sequence[range]) -> list[_Candidate]:
-        return [
-            candidate
-            for part in parts
-            for candidate in _candidates(
-                lexicon, words, part, options.min_confidence, costs, allowed
-            )
-        ]
+    def search(parts: Sequence[range]) -> list[list[_Candidate]]:
+        least = options.min_confidence
+        return [list(_candidates(lexicon, words, part, least, costs, allowed)) for part in parts]
 
     numbers = range(len(words.starts))
     parts = [numbers[start : start + _WORDS_AT_ONCE] for start in numbers[::_WORDS_AT_ONCE]]
     matches, is_taken = [], bytearray(len(text))
-    for found in sorted(map_batches(search, parts), key=lambda found: -found.confidence):
+    candidates = [found for of_part in map_batches(search, parts) for found in of_part]
+    for found in sorted(candidates, key=lambda found: -found.confidence):
         confidence, similarity, start, end, entry = found
         if any(is_taken[start:end]):
             continue

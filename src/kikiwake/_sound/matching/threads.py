@@ -1,18 +1,19 @@
 """Spread queries over the cores. The kernels release the GIL, so threads are enough."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from numba.core import config
 
-_Item = TypeVar("_Item")
+_Item = TypeVar("_Item", bound=Sized)
 _Result = TypeVar("_Result")
 
 CORES: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 # Queries differ a hundredfold in cost, so batches stay small; single ones would fight for the GIL.
-_LARGEST_BATCH = 32
+_USUAL_BATCH = 32
 _BATCHES_PER_THREAD = 3
 
 
@@ -21,12 +22,21 @@ def map_batches(
     items: Sequence[_Item],
     threads: int | None = None,
 ) -> list[_Result]:
-    threads = min(threads or CORES, len(items))
+    """`work` gives a result for each item of a batch. The results are in the order of `items`."""
     if not items:
         return []
-    size = max(1, min(_LARGEST_BATCH, len(items) // (threads * _BATCHES_PER_THREAD)))
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    threads = min(threads or CORES, len(items))
+    count = min(len(items), max(threads * _BATCHES_PER_THREAD, len(items) // _USUAL_BATCH))
+    # The longest items take the most time. Dealt out first, they keep no thread busy at the end.
+    order = sorted(range(len(items)), key=lambda at: -len(items[at]))
+    batches = [order[first::count] for first in range(count)]
+
+    def work_on(batch: list[int]) -> Iterable[tuple[int, _Result]]:
+        return zip(batch, work([items[at] for at in batch]), strict=True)
+
     if threads == 1:
-        return [result for batch in batches for result in work(batch)]
-    with ThreadPoolExecutor(threads, "kikiwake-search") as pool:
-        return [result for results in pool.map(work, batches) for result in results]
+        results = dict(itertools.chain(*map(work_on, batches)))
+    else:
+        with ThreadPoolExecutor(threads, "kikiwake-search") as pool:
+            results = dict(itertools.chain(*pool.map(work_on, batches)))
+    return [results[at] for at in range(len(items))]
