@@ -47,7 +47,7 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> list[TermMa
 
     def search(parts: Sequence[range]) -> list[list[_Candidate]]:
         least = options.min_confidence
-        return [list(_candidates(lexicon, words, part, least, costs, allowed)) for part in parts]
+        return [_candidates(lexicon, words, part, least, costs, allowed) for part in parts]
 
     numbers = range(len(words.starts))
     parts = [numbers[start : start + _WORDS_AT_ONCE] for start in numbers[::_WORDS_AT_ONCE]]
