@@ -4,6 +4,7 @@ import contextvars
 import dataclasses
 import functools
 import math
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass
@@ -205,9 +206,25 @@ def _run_on(
     if isinstance(executor, ThreadPoolExecutor):
         task = functools.partial(contextvars.copy_context().run, task)
     try:
-        return executor.submit(task).result()
+        future = executor.submit(task)
+        if _is_lost_by_dask(future.exception()):
+            future = executor.submit(task)
+        return future.result()
     except Exception as error:
         # Not the program's answer, so not its zero either.
         row.unscored = dict.fromkeys(metric_names, f"The executor failed: {describe(error)}")
         row.answered = row._types is not None  # A saved answer is not lost with the executor.
         return Outcome(row)
+
+
+def _is_lost_by_dask(error: BaseException | None) -> bool:
+    """Dask runs a lost worker's tasks again, except one whose result arrives with the bad news.
+
+    Its executor then takes that result for the three parts of an error, and fails to unpack it.
+    """
+    if not isinstance(error, ValueError):
+        return False
+    modules = [
+        frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)
+    ]
+    return modules[-1:] == ["distributed.cfexecutor"]
