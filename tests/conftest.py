@@ -1,10 +1,10 @@
+import gc
 import os
 import signal
-import subprocess
-import sys
 import tempfile
 
 import pytest
+from command import run_in_new_process, run_in_this_process
 from hypothesis import settings
 from llm_server import ScriptedServer
 
@@ -27,11 +27,30 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# The workers fill the cores already, so BLAS's own threads would only spin.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# The libraries load millions of objects that never die, and each full collection visits them all.
+gc.set_threshold(200_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+@pytest.fixture(scope="session")
+def built_lists(tmp_path_factory):
+    """The folder of built-in lists. All workers share it, so a test must not change its files."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "lists"
+    folder.mkdir(exist_ok=True)
+    return folder
+
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated_cache(tmp_path_factory):
+def isolated_cache(tmp_path_factory, built_lists):
     with pytest.MonkeyPatch.context() as patch:
         folder = tmp_path_factory.mktemp("cache")
+        (folder / "lists").symlink_to(built_lists)
         patch.setenv("KIKIWAKE_CACHE_DIR", str(folder))
         yield folder
 
@@ -48,12 +67,14 @@ def server(tmp_path, monkeypatch):
 
 @pytest.fixture
 def cli(tmp_path):
-    """Run the real command in a process of its own, from an empty folder."""
+    """Run the real command from an empty folder. The options are those of `subprocess.run`.
+
+    It runs in this process, unless an option such as `env` needs a new one.
+    """
 
     def run(*args, **options):
-        command = [sys.executable, "-P", "-m", "kikiwake", *map(str, args)]
-        return subprocess.run(
-            command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False, **options
-        )
+        if options.keys() <= {"input", "stdin"}:
+            return run_in_this_process(args, tmp_path, **options)
+        return run_in_new_process(args, tmp_path, **options)
 
     return run

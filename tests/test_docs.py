@@ -52,12 +52,11 @@ def respond(call):
 
 
 @pytest.fixture
-def checkout(server, tmp_path, monkeypatch, isolated_cache):
+def checkout(server, tmp_path, monkeypatch, built_lists):
     server.respond = respond
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "cache").mkdir()
-    (isolated_cache / "lists").mkdir(exist_ok=True)
-    (tmp_path / "cache/lists").symlink_to(isolated_cache / "lists")
+    (tmp_path / "cache/lists").symlink_to(built_lists)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
 

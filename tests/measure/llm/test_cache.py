@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import signal
 import sqlite3
@@ -11,6 +12,7 @@ from llm_server import HANG, Say, ScriptedServer, first_words
 
 import kikiwake as kw
 from kikiwake._measure.llm.cache import cache_path
+from kikiwake._measure.llm.gateway import load_litellm
 
 # It also fails on any attempt to reach another host, with litellm left to our own set-up.
 SCRIPT = """
@@ -26,17 +28,16 @@ for name in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS"):
     del os.environ[f"LITELLM_LOCAL_{name}"]
 import kikiwake as kw
 
-queries = [sys.argv[1] + "ア" * n for n in range(12)]
-output = kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4)
 kw.rank_by_reasoning_llm(["ア"], [["ア"]], model_name="claude-haiku-4-5", reasoning_effort="low",
                          api_base=os.environ["OPENAI_BASE_URL"].removesuffix("/v1"), cache=False)
-print(output.metrics_metadata["calls"], output.metrics_metadata["cached_calls"])
+# Importing litellm takes seconds, so the second process is a fork. Neither has opened the cache.
+child = os.fork()
+queries = [("カ" if child else "キ") + "ア" * n for n in range(12)]
+counts = kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4).metrics_metadata
+sys.stdout.write(f"{counts['calls']} {counts['cached_calls']}\\n")
+if child:
+    os.waitpid(child, 0)
 """
-
-
-def start(prefix="カ"):
-    command = [sys.executable, "-c", SCRIPT, prefix]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 def rank(words=("アサ", "アシ"), **options):
@@ -74,16 +75,24 @@ def test_repeats_are_real_calls_and_their_cost_is_in_the_run(server):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_an_interrupted_run_pays_only_for_what_is_missing(server, stop):
+def test_an_interrupted_run_pays_only_for_what_is_missing(server, stop, monkeypatch):
+    def rank_twelve():
+        queries = ["カ" + "ア" * n for n in range(12)]
+        return kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4)
+
+    # The calls in flight are never answered, so there is no use in waiting for them.
+    monkeypatch.setattr("kikiwake._base.workers.GRACE_SECONDS", 0)
     server.respond = lambda call: first_words(call) if len(call.query) <= 5 else HANG
-    process = start()
+    load_litellm()  # The fork then need not import it again.
+    process = multiprocessing.get_context("fork").Process(target=rank_twelve, daemon=True)
+    process.start()
     while len(server.calls) < 5 + 4:
-        assert process.poll() is None, process.communicate()
+        assert process.is_alive()
         time.sleep(0.02)
-    process.send_signal(stop)
-    process.communicate()
+    os.kill(process.pid, stop)
+    process.join()
     server.respond = first_words
-    again = kw.rank_by_llm(["カ" + "ア" * n for n in range(12)], [["アサ", "アシ"]] * 12)
+    again = rank_twelve()
     assert (again.metrics_metadata["calls"], again.metrics_metadata["cached_calls"]) == (7, 5)
 
 
@@ -94,8 +103,10 @@ def test_equal_requests_in_flight_are_paid_for_once(server):
 
 
 def test_two_processes_share_one_cache_and_the_command_clears_it(server, cli):
-    processes = [start("カ"), start("キ")]
-    assert [process.communicate() for process in processes] == [("12 0\n", "")] * 2
+    done = subprocess.run(
+        [sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=False
+    )
+    assert (done.stdout, done.stderr) == ("12 0\n" * 2, "")
     (model,) = json.loads(cli("cache", "--json").stdout)["models"]
     assert model == {"model": "gpt-4o-mini", "replies": 24, "cost": pytest.approx(24 * 0.00021)}
     assert "Deleted 0 replies" in cli("cache", "clear", "--model", "gpt-4o").stdout

@@ -21,13 +21,17 @@ def test_a_second_use_reads_the_cache(nouns, caplog):
     assert "Building" not in caplog.text
 
 
-def test_a_damaged_cache_is_built_again(nouns, caplog):
-    (path,) = cache_dir().glob("lists/nouns-*")
-    data = bytearray(path.read_bytes())
+def test_a_damaged_cache_is_built_again(caplog, tmp_path, monkeypatch):
+    hits = kw.Index.builtin("common").search("足音")  # This list is the quickest to build.
+    (intact,) = cache_dir().glob("lists/common-*")
+    data = bytearray(intact.read_bytes())
     data[1000:5000] = b"\xff" * 4000
-    path.write_bytes(data)
-    assert kw.Index.builtin("nouns").search("足音") == nouns.search("足音")
-    assert "Building the 'nouns' list" in caplog.text
+    (tmp_path / "lists").mkdir()
+    (tmp_path / "lists" / intact.name).write_bytes(data)
+    monkeypatch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path))
+    caplog.clear()
+    assert kw.Index.builtin("common").search("足音") == hits
+    assert "Building the 'common' list" in caplog.text
 
 
 @pytest.mark.parametrize(
