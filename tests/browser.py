@@ -8,6 +8,21 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Each new window would load the address bar's pop-ups, which takes longer than our pages do.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+# Chromium heeds only one list of features, so ours repeats those that Playwright turns off.
+AS_PLAYWRIGHT = (
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,"
+    "ThirdPartyStoragePartitioning"
+)
+LEAN = [
+    f"--disable-features={UNUSED},{AS_PLAYWRIGHT}",
+    # With no graphics card, plain drawing is much cheaper than imitating one.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+]
 
 
 @contextmanager
@@ -21,7 +36,7 @@ def chromium():
             pytest.fail("CHROMIUM names a browser that is not installed.")
         pytest.skip("Install Chromium, or name it in CHROMIUM, to test the pages.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET + LEAN)
 
 
 def watched_page(context, home, faults):

@@ -24,6 +24,7 @@ COMMANDS = [
 # Processes start slowly, so one process forks for each way of printing and of failing.
 FAILING_OUTPUTS = """
 import os, resource, sys, tempfile
+import rich.console
 from kikiwake._base.terminal import show
 from kikiwake._cli.app import app, main
 

@@ -1,10 +1,10 @@
 import json
-import multiprocessing
 import os
 import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -12,11 +12,10 @@ from llm_server import HANG, Say, ScriptedServer, first_words
 
 import kikiwake as kw
 from kikiwake._measure.llm.cache import cache_path
-from kikiwake._measure.llm.gateway import load_litellm
 
 # It also fails on any attempt to reach another host, with litellm left to our own set-up.
 SCRIPT = """
-import os, sys
+import gc, os, sys
 
 def watch(event, arguments):
     if event in ("socket.getaddrinfo", "socket.connect") and "127.0.0.1" not in str(arguments):
@@ -24,20 +23,43 @@ def watch(event, arguments):
         os._exit(3)
 
 sys.addaudithook(watch)
+gc.disable()  # Collecting is a third of the time that litellm takes to load.
 for name in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS"):
     del os.environ[f"LITELLM_LOCAL_{name}"]
 import kikiwake as kw
 
-kw.rank_by_reasoning_llm(["ア"], [["ア"]], model_name="claude-haiku-4-5", reasoning_effort="low",
-                         api_base=os.environ["OPENAI_BASE_URL"].removesuffix("/v1"), cache=False)
-# Importing litellm takes seconds, so the second process is a fork. Neither has opened the cache.
-child = os.fork()
-queries = [("カ" if child else "キ") + "ア" * n for n in range(12)]
-counts = kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4).metrics_metadata
-sys.stdout.write(f"{counts['calls']} {counts['cached_calls']}\\n")
-if child:
-    os.waitpid(child, 0)
+# The interrupted calls are never answered, so there is no use in waiting for them.
+import kikiwake._base.workers
+kikiwake._base.workers.GRACE_SECONDS = 0
+
+queries = ["カ" + "ア" * n for n in range(12)]
+try:
+    output = kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4)
+    kw.rank_by_reasoning_llm(
+        ["ア"], [["ア"]], model_name="claude-haiku-4-5", reasoning_effort="low",
+        api_base=os.environ["OPENAI_BASE_URL"].removesuffix("/v1"), cache=False)
+    print(output.metrics_metadata["calls"], output.metrics_metadata["cached_calls"])
+finally:
+    gc.freeze()  # Python collects once more as it exits.
 """
+
+
+def start():
+    command = [sys.executable, "-c", SCRIPT]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def wait_for_calls(server, process, count):
+    while len(server.calls) < count:
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.02)
+
+
+def rank_twelve(prefix):
+    """What the script does, in this process."""
+    queries = [prefix + "ア" * n for n in range(12)]
+    counts = kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4).metrics_metadata
+    return counts["calls"], counts["cached_calls"]
 
 
 def rank(words=("アサ", "アシ"), **options):
@@ -75,25 +97,14 @@ def test_repeats_are_real_calls_and_their_cost_is_in_the_run(server):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_an_interrupted_run_pays_only_for_what_is_missing(server, stop, monkeypatch):
-    def rank_twelve():
-        queries = ["カ" + "ア" * n for n in range(12)]
-        return kw.rank_by_llm(queries, [["アサ", "アシ"]] * 12, batch_size=4)
-
-    # The calls in flight are never answered, so there is no use in waiting for them.
-    monkeypatch.setattr("kikiwake._base.workers.GRACE_SECONDS", 0)
+def test_an_interrupted_run_pays_only_for_what_is_missing(server, stop):
     server.respond = lambda call: first_words(call) if len(call.query) <= 5 else HANG
-    load_litellm()  # The fork then need not import it again.
-    process = multiprocessing.get_context("fork").Process(target=rank_twelve, daemon=True)
-    process.start()
-    while len(server.calls) < 5 + 4:
-        assert process.is_alive()
-        time.sleep(0.02)
-    os.kill(process.pid, stop)
-    process.join()
+    process = start()
+    wait_for_calls(server, process, 5 + 4)
+    process.send_signal(stop)
+    process.communicate()
     server.respond = first_words
-    again = rank_twelve()
-    assert (again.metrics_metadata["calls"], again.metrics_metadata["cached_calls"]) == (7, 5)
+    assert rank_twelve("カ") == (7, 5)
 
 
 def test_equal_requests_in_flight_are_paid_for_once(server):
@@ -103,10 +114,20 @@ def test_equal_requests_in_flight_are_paid_for_once(server):
 
 
 def test_two_processes_share_one_cache_and_the_command_clears_it(server, cli):
-    done = subprocess.run(
-        [sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=False
-    )
-    assert (done.stdout, done.stderr) == ("12 0\n" * 2, "")
+    both_are_calling = threading.Event()
+
+    def respond(call):
+        """The script waits for this process, so that they write at the same time."""
+        if call.query.startswith("キ"):
+            both_are_calling.set()
+        both_are_calling.wait(60)
+        return first_words(call)
+
+    server.respond = respond
+    process = start()
+    wait_for_calls(server, process, 1)
+    assert rank_twelve("キ") == (12, 0)
+    assert process.communicate() == ("12 0\n", "")
     (model,) = json.loads(cli("cache", "--json").stdout)["models"]
     assert model == {"model": "gpt-4o-mini", "replies": 24, "cost": pytest.approx(24 * 0.00021)}
     assert "Deleted 0 replies" in cli("cache", "clear", "--model", "gpt-4o").stdout

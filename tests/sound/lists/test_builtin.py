@@ -2,6 +2,7 @@ import pytest
 
 import kikiwake as kw
 from kikiwake._base.files import cache_dir
+from kikiwake._sound.lists.builtin import PARTS_OF_SPEECH
 
 
 @pytest.fixture(scope="module")
@@ -22,16 +23,17 @@ def test_a_second_use_reads_the_cache(nouns, caplog):
 
 
 def test_a_damaged_cache_is_built_again(caplog, tmp_path, monkeypatch):
-    hits = kw.Index.builtin("common").search("足音")  # This list is the quickest to build.
-    (intact,) = cache_dir().glob("lists/common-*")
-    data = bytearray(intact.read_bytes())
-    data[1000:5000] = b"\xff" * 4000
-    (tmp_path / "lists").mkdir()
-    (tmp_path / "lists" / intact.name).write_bytes(data)
     monkeypatch.setenv("KIKIWAKE_CACHE_DIR", str(tmp_path))
+    # The pronouns stand in for the nouns, which take seconds to build.
+    monkeypatch.setitem(PARTS_OF_SPEECH, "nouns", [("代名詞",)])
+    hits = kw.Index.builtin("nouns").search("足音")
+    (path,) = cache_dir().glob("lists/nouns-*")
+    data = bytearray(path.read_bytes())
+    data[1000:5000] = b"\xff" * 4000
+    path.write_bytes(data)
     caplog.clear()
-    assert kw.Index.builtin("common").search("足音") == hits
-    assert "Building the 'common' list" in caplog.text
+    assert kw.Index.builtin("nouns").search("足音") == hits
+    assert "Building the 'nouns' list" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,7 @@
+import functools
+
 import jamorasep
+import kanasim.kanasim
 import pytest
 import soramimi_phonetic_search_dataset as upstream
 
@@ -10,6 +13,15 @@ BASELINES = [
     "rank_by_vowel_consonant_editdistance",
     "rank_by_kanasim",
 ]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def tables_made_once():
+    """KanaSim makes its table of costs again on each call, which is most of a small ranking."""
+    with pytest.MonkeyPatch.context() as patch:
+        make = functools.cache(kanasim.kanasim.create_kana_distance_list)
+        patch.setattr(kanasim.kanasim, "create_kana_distance_list", make)
+        yield
 
 
 @pytest.fixture(scope="module")
