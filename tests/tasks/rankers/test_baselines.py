@@ -2,6 +2,7 @@ import functools
 
 import jamorasep
 import kanasim.kanasim
+import pyopenjtalk
 import pytest
 import soramimi_phonetic_search_dataset as upstream
 
@@ -16,11 +17,11 @@ BASELINES = [
 
 
 @pytest.fixture(scope="module", autouse=True)
-def tables_made_once():
-    """KanaSim makes its table of costs again on each call, which is most of a small ranking."""
+def libraries_answer_once():
+    """Both rankers ask these libraries the same slow questions: for a table, and for phonemes."""
     with pytest.MonkeyPatch.context() as patch:
-        make = functools.cache(kanasim.kanasim.create_kana_distance_list)
-        patch.setattr(kanasim.kanasim, "create_kana_distance_list", make)
+        for module, name in [(kanasim.kanasim, "create_kana_distance_list"), (pyopenjtalk, "g2p")]:
+            patch.setattr(module, name, functools.cache(getattr(module, name)))
         yield
 
 
