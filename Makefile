@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: install bench test test-live test-install lint speed profiles
+.PHONY: install bench test test-slow test-live test-install lint speed profiles
 
 install: $(VENV)/.bench
 
@@ -12,7 +12,10 @@ bench: $(VENV)/.bench
 
 test: $(VENV)/.dev
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -m "not live and not slow" $(ARGS)
+
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -m slow $(ARGS)
 
 test-live: $(VENV)/.dev
 	$(BIN)/pytest -m live tests/live $(ARGS)

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import importlib
+import inspect
 import logging
 import os
 import subprocess
@@ -14,6 +15,8 @@ from pathlib import Path
 from unittest import mock
 
 from kikiwake._cli.app import main
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def run_in_new_process(arguments, folder, **options):
@@ -86,17 +89,25 @@ def _stream(name, descriptor, file, **options):
 
 @contextlib.contextmanager
 def _fresh_modules(folder):
-    """Forget the user's modules, since the next command may have others with the same names."""
-    known = set(sys.modules)
+    """Tests reuse the names of their modules, so each command must import its own anew."""
+    homes = (str(folder.parent), str(EXAMPLES))
+    earlier = _take_out_modules(homes)
     importlib.invalidate_caches()
     try:
         with mock.patch.object(sys, "path", list(sys.path)):
             yield
     finally:
-        for name in set(sys.modules) - known:
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
-            if file and Path(file).is_relative_to(folder):
-                del sys.modules[name]
+        _take_out_modules(homes)
+        sys.modules.update(earlier)
+
+
+def _take_out_modules(homes):
+    taken = {}
+    for name, module in sys.modules.copy().items():
+        # A plain look at an attribute would make a lazy module load.
+        if str(inspect.getattr_static(module, "__file__", "")).startswith(homes):
+            taken[name] = sys.modules.pop(name)
+    return taken
 
 
 @contextlib.contextmanager

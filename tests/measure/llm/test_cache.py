@@ -96,6 +96,7 @@ def test_repeats_are_real_calls_and_their_cost_is_in_the_run(server):
     assert first.cost == second.uncached_cost == pytest.approx(3 * 0.00021)
 
 
+@pytest.mark.slow  # Each case loads litellm in a new process.
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_an_interrupted_run_pays_only_for_what_is_missing(server, stop):
     server.respond = lambda call: first_words(call) if len(call.query) <= 5 else HANG

@@ -35,6 +35,7 @@ def assert_as_upstream(name, queries, wordlists, **options):
     assert ours == theirs
 
 
+@pytest.mark.slow  # The reference ranks all the words in plain Python.
 @pytest.mark.parametrize("name", BASELINES)
 def test_whole_rankings_equal_upstreams(name, dataset):
     queries = [query.query for query in dataset.queries]
