@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import importlib
-import inspect
 import logging
 import os
 import subprocess
@@ -12,6 +11,7 @@ import tempfile
 import traceback
 import warnings
 from pathlib import Path
+from types import ModuleType
 from unittest import mock
 
 from kikiwake._cli.app import main
@@ -104,8 +104,8 @@ def _fresh_modules(folder):
 def _take_out_modules(homes):
     taken = {}
     for name, module in sys.modules.copy().items():
-        # A plain look at an attribute would make a lazy module load.
-        if str(inspect.getattr_static(module, "__file__", "")).startswith(homes):
+        # A lazy module has a class of its own, and a look at it would make it load.
+        if type(module) is ModuleType and str(vars(module).get("__file__")).startswith(homes):
             taken[name] = sys.modules.pop(name)
     return taken
 

@@ -1,8 +1,11 @@
 """The `cli` fixture stands in for a new process, so it must give what one gives."""
 
+import re
+
 import pytest
 from command import run_in_new_process
 
+TIMING = re.compile(r"\S+ s a row")
 PROGRAM = """
 import sys
 
@@ -28,4 +31,5 @@ def test_it_gives_what_a_new_process_gives(cli, tmp_path, command, status):
         here = cli(*command.split(), input=table)
     there = run_in_new_process(command.split(), tmp_path, input=table)
     assert here.returncode == there.returncode == status
-    assert (here.stdout, here.stderr) == (there.stdout, there.stderr)
+    assert TIMING.sub("", here.stdout) == TIMING.sub("", there.stdout)
+    assert here.stderr == there.stderr
