@@ -84,7 +84,7 @@ def _note(run: Run) -> str:
     metadata, notes = run.header.metadata, []
     in_sample = metadata.get("in_sample", False)
     if "folds" in metadata.get("parameters", {}):
-        notes.append("out of fold; the time includes fitting")
+        notes.append("out of fold")
     elif in_sample is None:
         notes.append("may be in-sample")
     elif in_sample:

@@ -96,10 +96,11 @@ def test_merged_cells_fill_their_rows_and_numbers_come_as_stored(tmp_path):
     assert rows == [("math", "0.25"), ("math", "7"), ("math", "1"), ("", "007")]
 
 
-def test_a_row_that_the_workbook_reader_cannot_convert_is_counted(tmp_path, caplog):
+@pytest.mark.parametrize("number", [4901234567890, -4901234567894])
+def test_a_row_that_the_workbook_reader_cannot_convert_is_counted(tmp_path, caplog, number):
     caplog.set_level("INFO", "kikiwake")
     book = openpyxl.Workbook()
-    for row in [[], ["question", "answer"], ["a", 1], ["b", 4901234567890], ["c", 3]]:
+    for row in [[], ["question", "answer"], ["a", 1], ["b", number], ["c", 3]]:
         book.active.append(row)
     book.active["B4"].number_format = "[h]:mm"
     book.save(tmp_path / "d.xlsx")

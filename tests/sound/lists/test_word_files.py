@@ -113,7 +113,7 @@ def test_an_entry_that_looks_like_a_header_is_kept(load, lookalike, at):
 
 @pytest.mark.parametrize(
     "entry",
-    ["発音,はつおん", "発音,ハツオン", "読み,よみ", "仮名,かな", "名称,メイショウ", "黄泉,よみ"],
+    ["発音,はつおん", "発音,ハツオン", "読み,よみ", "仮名,かな", "名前,ナマエ", "黄泉,よみ"],
 )
 @pytest.mark.parametrize("form", ["{},{}\n", "{1}\t{0}\n", "7,{},{},備考\n"])
 def test_a_first_entry_with_a_known_name_is_one_more_word(load, entry, form):
@@ -125,11 +125,36 @@ def test_a_first_entry_with_a_known_name_is_one_more_word(load, entry, form):
 @pytest.mark.parametrize("name", ["words.txt", "words.csv"])
 @pytest.mark.parametrize(
     "top",
-    ["駅の一覧\n駅名", "東北本線\n駅名", "名簿\n2024年4月\n\n名前", "駅一覧,2024\nname"],
+    [
+        "駅の一覧\n駅名",
+        "東北本線\n駅名",
+        "名簿\n2024年4月\n\n名前",
+        "駅一覧,2024\nname",
+        "取扱品\n商品名",
+    ],
 )
 def test_neither_the_title_nor_the_header_of_one_column_is_a_word(load, name, top):
     with pytest.warns(kw.KikiwakeWarning, match="for the header .* for a title"):
         assert set(entries(load(f"{top}\n郡山\n橋本\n福島\n", name))) == {"郡山", "橋本", "福島"}
+
+
+@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
+@pytest.mark.parametrize(
+    "words", ["さくら かな ゆい", "きのこ 言葉 足音", "ギタリスト 名前 足音", "手帳 鉛筆 漢字 辞書"]
+)
+def test_words_above_an_everyday_name_for_a_column_are_no_title(load, name, words):
+    with pytest.warns(kw.KikiwakeWarning, match="is read as a word"):
+        assert set(entries(load(words.replace(" ", "\n"), name))) == set(words.split())
+
+
+def test_a_heading_with_its_own_reading_is_an_entry_in_doubt(load):
+    with pytest.warns(kw.KikiwakeWarning, match="Line 1 is read as a word"):
+        assert set(entries(load("氏名,シメイ\n山田,ヤマダ\n"))) == {"氏名", "山田"}
+
+
+def test_a_header_may_have_the_reading_first_above_words_in_kana(load):
+    text = "読み,タイトル\nれもん,レモン\nちぇりー,チェリー\n"
+    assert set(entries(load(text))) == {"レモン", "チェリー"}
 
 
 def test_a_plain_list_may_start_with_a_heading_or_with_an_everyday_word(load):
@@ -159,6 +184,8 @@ def test_a_reading_belongs_to_the_column_before_it(load, text):
         "会社名,フリガナ,氏名,氏名カナ\n日立,ヒタチ,中島,ナカシマ\n",
         "氏名,部署,フリガナ\n中島,営業,ナカシマ\n",
         "部署,フリガナ,氏名\n営業,ナカシマ,中島\n",
+        "氏名,ローマ字,フリガナ\n中島,Nakashima,ナカシマ\n",
+        "ローマ字,フリガナ,氏名\nNakashima,ナカシマ,中島\n",
         "id,フリガナ,氏名\n1,ナカシマ,中島\n",
     ],
 )

@@ -10,7 +10,9 @@ from kikiwake._base.tables.table import LINES_ABOVE_DATA, Row, count_names, is_c
 
 _ROWS_FOR_ONE_NAME = 4  # One name is weak evidence, so a single column's title must be short.
 _DATE_OR_LABEL = re.compile(r"[\d\s./:年月日-]*\d日?|.*(19|20)\d\d[年/.-].*|v[\d.]+|.*[:：]|")
-_TITLE = re.compile(r"一覧|リスト|名簿|list|[の\s\d:：(（【]|[表帳集]$", re.IGNORECASE)
+_TITLE = re.compile(
+    r"(?i)一覧|(?<![ァ-ヺ])リスト|名簿|\blist|[\s\d:：(（【]|[^ぁ-ゖ]{2}の|..[表帳集]$"
+)
 
 
 class Schema(NamedTuple):
@@ -44,7 +46,8 @@ def find_layout(first_rows: dict[int, Row], schema: Schema, is_plain_text: bool)
     at = next((at for at, count in enumerate(names[:_ROWS_FOR_ONE_NAME]) if count), None)
     if at is not None and filled[at] == 1 and 1 in (width, max(filled[at:])):
         name, title = name_key(top[at][0]), tuple(str(row[0]) for row in top[:at])
-        may_be_a_word = is_plain_text and is_header and not any(map(_TITLE.search, title))
+        needs_a_title = is_header and (is_plain_text or (title and not name.isascii()))
+        may_be_a_word = needs_a_title and not any(map(_TITLE.search, title))
         if may_be_a_word and name not in certain:
             return Layout(0, doubtful_entry=lines[at])
         is_among_words = may_be_a_word and name.isascii() and title and not follows_blank[at]
@@ -61,4 +64,6 @@ def find_layout(first_rows: dict[int, Row], schema: Schema, is_plain_text: bool)
         is_certain = count_names(row, known if follows_blank[at] else certain) > 1
         if names[at] > names[header] and (is_certain or not as_wide):
             header, title = at, as_wide
-    return Layout(lines[header], title) if not is_header or is_header(rows[header:]) else Layout(0)
+    if not is_header or is_header(rows[header:]):
+        return Layout(lines[header], title)
+    return Layout(0, doubtful_entry=lines[0] if count_names(top[0][:1], certain) else 0)

@@ -47,7 +47,11 @@ def read_workbook(table: Table, data: bytes, sheet: str | None) -> None:
         try:
             if any(cells := list(map(_as_text, next(rows)))):
                 kept[line] = cells
-        except OverflowError:  # A huge number, such as a bar code, in a cell formatted as hours.
+        except BaseException as error:
+            # It is a huge number, such as a bar code, in a cell formatted as a time. For a negative
+            # one the reader's Rust code panics, and that exception has no class to import.
+            if type(error).__name__ not in ("OverflowError", "PanicException"):
+                raise
             table.skip(line, "a time out of range")
             table.warn(f"Skipped line {line}, where a time is out of range.", "skipped_rows")
     table.rows, table.lines = list(kept.values()), list(kept)

@@ -22,7 +22,7 @@ WORD_NAMES = """surface word words term headword name kanji text title original
 READING_NAMES = """pronunciation 発音 reading readings yomi yomigana furigana kana ruby katakana
     hiragana 読み よみ ヨミ 読み方 読み仮名 読みがな よみがな ヨミガナ ふりがな フリガナ 振り仮名
     かな カナ 仮名 ルビ ひらがな カタカナ よみかた ヨミカタ""".split()
-_HEADINGS = ("駅名", "氏名", "名称", "表層形", "見出し語")
+_HEADINGS = "駅名 氏名 名称 表層形 見出し語 商品名 会社名 企業名 曲名 店名 学校名 選手名".split()
 # How R, pandas, databases and spreadsheets write an empty cell.
 NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 _READING_PARTS = re.compile("|".join(sorted(READING_NAMES, key=len, reverse=True)) + r"|[\W_]")
@@ -32,7 +32,8 @@ _LATIN = re.compile(r"(?=.*[a-z])[ -ɏ]+")
 _NUMBER = re.compile(r"[+\d.,:/_]+|[a-z]{0,3}_?\d+")
 _WORD_SPACE_KANA = re.compile(r"[^_]*[^_ぁ-ー][^_]*(_[ぁ-ー_]+|_?[(《][ぁ-ー_]+[)》])")
 _NEARLY_ALL, _ROWS_READ_ALOUD, _SAMPLE = 0.8, 30, 200
-SAME_SOUND, _ALIKE, _CLEARLY_CLOSER = 75, 30, 20  # These are similarities in percent.
+# These are similarities in percent.
+SAME_SOUND, _MOSTLY_ALIKE, _ALIKE, _CLEARLY_CLOSER = 75, 45, 30, 20
 
 
 def _columns_of(kind: re.Pattern[str], rows: list[Row], share: float = 0.5) -> list[int]:
@@ -57,7 +58,7 @@ def similarity(rows: list[Row], one: int, other: int) -> float:
 
 def word_schema(named: list[str], more: Iterable[str]) -> Schema:
     """If the user has `named` columns, there must be a header."""
-    known = {*WORD_NAMES, *READING_NAMES, *named, *more}
+    known = {*WORD_NAMES, *READING_NAMES, *_HEADINGS, *named, *more}
     # The other Japanese names are everyday words, which a list may well hold.
     certain = {*filter(str.isascii, known), *_HEADINGS, *named, *more}
     return Schema(known, certain, None if named else partial(_is_header, known))
@@ -76,7 +77,8 @@ def _is_header(known: Set[str], rows: list[Row]) -> bool:
         if first[word] in WORD_NAMES and first[reading] in READING_NAMES:
             return True
         # 発音,はつおん is an entry, because a heading for readings would not stand over the words.
-        if first[word] in READING_NAMES or similarity([first], word, reading) >= SAME_SOUND:
+        is_misplaced = first[word] in READING_NAMES and word not in kana
+        if is_misplaced or similarity([first], word, reading) >= SAME_SOUND:
             return False
         # A heading is seldom in hiragana, and does not come again below as a part of speech does.
         is_word = _HIRAGANA.fullmatch(first[reading]) and not _holds(" ".join(first), READING_NAMES)
@@ -151,7 +153,10 @@ def _reading_by_name(table: Table, texts: list[int], words: list[int], noun: str
         # follow its word at a distance, as in 単語,品詞,読み, so the sounds have a say.
         before = max((text for text in texts if text < at and text not in owners), default=words[0])
         if not owner and before not in words:
-            lead = similarity(table.rows, words[0], at) - similarity(table.rows, before, at)
+            to_word = similarity(table.rows, words[0], at)
+            if to_word > _MOSTLY_ALIKE and before in _columns_of(_LATIN, table.rows):
+                continue  # That column spells the same word in romaji.
+            lead = to_word - similarity(table.rows, before, at)
             if lead < (_CLEARLY_CLOSER if at < words[0] else -_CLEARLY_CLOSER):
                 del owners[at]
     if named := [free[name] for name in READING_NAMES if free.get(name) in owners]:
