@@ -1,7 +1,10 @@
 """The built-in word lists: words of the installed SudachiDict, indexed once and cached."""
 
 import contextlib
+import gc
+from collections.abc import Iterator
 from importlib import metadata
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -50,13 +53,25 @@ def load_builtin(name: str) -> Contents:
     with contextlib.suppress(InputError):
         return load_contents(path)
     notice(f"Building the '{name}' list from SudachiDict {edition}. Later runs skip this step.")
-    with compiling_meanwhile():
+    with compiling_meanwhile(), _without_garbage_collection():
         contents = _build(name)
         try:
             save_contents(path, contents)
         except InputError as error:
             raise InputError(f"{error} Set KIKIWAKE_CACHE_DIR to another folder.") from error
     return load_contents(path)
+
+
+@contextlib.contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Building keeps millions of objects, and going through them would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _build(name: str) -> Contents:
@@ -67,14 +82,17 @@ def _build(name: str) -> Contents:
     spellings = usual_spellings_first(PARTS_OF_SPEECH[name], known_only=is_common)
     if is_common:
         spellings = [one for one in spellings if one.frequency >= _LEAST_COMMON_FREQUENCY]
-    groups = sorted(_homophones(spellings), key=_frequency, reverse=True)
+    groups = _homophones(spellings)
+    frequencies = np.array([max(map(attrgetter("frequency"), group)) for group in groups])
+    order = np.argsort(-frequencies, kind="stable")
+    groups = [groups[number] for number in order.tolist()]
     readings = [group[0].reading for group in groups]
     return Contents(
         Matcher(encode(readings)),
         [group[0].word for group in groups],
         readings,
-        spellings=["\t".join(other.word for other in group[1:]) for group in groups],
-        frequencies=np.array([_frequency(group) for group in groups], np.float32),
+        spellings=["\t".join([other.word for other in group[1:]]) for group in groups],
+        frequencies=frequencies[order].astype(np.float32),
     )
 
 
@@ -84,7 +102,3 @@ def _homophones(spellings: list["Spelling"]) -> list[list["Spelling"]]:
     for sound, spelling in zip(sounds.tolist(), spellings, strict=True):
         groups.setdefault(sound, {}).setdefault(spelling.word, spelling)
     return [list(group.values()) for group in groups.values()]
-
-
-def _frequency(homophones: list["Spelling"]) -> float:
-    return max(spelling.frequency for spelling in homophones)

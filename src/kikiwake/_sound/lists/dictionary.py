@@ -57,7 +57,7 @@ class _Usage:
 
     def __init__(self, parts_of_speech: PartsOfSpeech) -> None:
         dictionary = _dictionary()
-        self._tokenizer = dictionary.tokenizer()
+        self._tokenizer = dictionary.tokenizer(fields={"pos", "reading_form", "dictionary_form"})
         self._is_wanted = dictionary.pos_matcher(list(parts_of_speech))
         self._are_names = all(_NAME in part for part in parts_of_speech)
         self._estimate = frequency_estimator()
@@ -74,7 +74,7 @@ class _Usage:
         if not _KANJI.search(word):
             # The noun たら is spelled as a far more frequent ending is, and ザ as "the".
             return bool(_KANA.search(word)) and len(alone) == 1 and self._is_wanted(alone[0])
-        if fold("".join(part.reading_form() for part in alone)) == reading:
+        if fold("".join([part.reading_form() for part in alone])) == reading:
             return True
         return bool(listed_frequency(word)) and _sounds_as(self._pronounce(word), reading)
 
@@ -120,8 +120,9 @@ def usual_spellings_first(parts_of_speech: PartsOfSpeech, known_only: bool) -> l
         word, reading, frequency = spelling
         standard, has_synonyms = standards[word, reading]
         frequency *= usage.discount(word, reading)
-        preferences = word != standard, not has_synonyms, -variants[standard, reading]
-        return -frequency, not _KANJI.search(word), *preferences, spelling
+        is_kana, is_variant = not _KANJI.search(word), word != standard
+        siblings = variants[standard, reading]
+        return -frequency, is_kana, is_variant, not has_synonyms, -siblings, word, reading
 
     spellings = [
         Spelling(word, reading, usage.frequency(word, reading))
