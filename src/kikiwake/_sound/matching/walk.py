@@ -13,12 +13,13 @@ from kikiwake._sound.matching.encoding import Sounds
 from kikiwake._sound.matching.pointers import is_given, record, skip
 from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys, keep
 from kikiwake._sound.matching.rows import bound_with_at_least, lower_bounds, write_next_row
-from kikiwake._sound.matching.trie import Trie
+from kikiwake._sound.matching.trie import NODE, Trie
 from kikiwake._sound.phonetics.sounds import FINAL
 
 _NODE_MASK = (1 << 32) - 1
 # Among fewer children, it does not pay to work out which are too long before each is tried.
 _MANY_CHILDREN = 6
+_NODES_IN_A_CACHE_LINE = 64 // NODE.itemsize
 
 
 class Task(NamedTuple):
@@ -100,7 +101,8 @@ def walk(
                 )
                 limit = min(task.cutoff, worst >> COST_SHIFT)
                 continue
-            lanes.prefetch(skip(nodes, int64(node.first)))
+            for ahead in range(0, 3 * _NODES_IN_A_CACHE_LINE, _NODES_IN_A_CACHE_LINE):
+                lanes.prefetch(skip(nodes, int64(node.first) + ahead))
             # This node's visits are kept falling, so that the cheapest is taken first.
             place = top
             while place > bottom and visits[place - 1] < visit:
