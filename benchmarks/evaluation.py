@@ -51,7 +51,7 @@ def overhead(folder: str) -> None:
 
 def scaling(folder: str) -> None:
     jobs = [functools.partial(evaluate, examples(kw.Example, n), folder) for n in (10**4, 10**5)]
-    small, large = best_seconds(*jobs)
+    small, large = best_seconds(*jobs, rounds=1)
     peaks = []
     for job in jobs:
         tracemalloc.start()

@@ -25,7 +25,7 @@ _MOST_MATCHES_IN_A_BATCH = 2_000_000
 _LARGEST_BATCH = 256
 # A sample of entries shows at once most of the thresholds that give too many pairs. It counts
 # matches up to this many times an entry's share of the limit.
-_SAMPLE_SIZE, _ENOUGH_MATCHES = 1000, 6
+_SAMPLE_SIZES, _ENOUGH_MATCHES = (1000, 4000), 6
 
 Similarities = NDArray[np.float64]
 
@@ -71,15 +71,16 @@ def _search_each_entry(
     numbers = matcher.trie.entries.astype(np.int64)
     numbers = numbers if allowed is None else numbers[allowed[numbers]]
     most_matches = len(numbers)
-    if len(numbers) > _SAMPLE_SIZE:
-        sample = matcher.readings.take(np.random.default_rng(0).choice(numbers, _SAMPLE_SIZE))
+    for sample_size in [count for count in _SAMPLE_SIZES if count < len(numbers)]:
+        sample = matcher.readings.take(np.random.default_rng(0).choice(numbers, sample_size))
         cutoffs = cutoffs_for(min_similarity, deletion_costs_of(sample, profile.costs))
         enough = _ENOUGH_MATCHES * most // len(numbers) + 2
         found = matcher.search(sample, profile, enough, cutoffs=cutoffs, allowed=allowed)
         counts = np.bincount(found.queries)
         _require_few_enough(_fewest_pairs(counts, len(numbers)), most, min_similarity)
-        if counts.max() < enough:
-            most_matches = enough
+        most_matches = enough if counts.max() < enough else len(numbers)
+        if (counts.mean() - 1) * len(numbers) / 2 <= most:
+            break  # A larger sample is unlikely to show too many either.
     neighbours = Neighbours(matcher, profile, allowed)
 
     def search_batch(numbers: Numbers) -> tuple[Numbers, Similarities, int]:
@@ -118,9 +119,9 @@ def _fewest_pairs(sampled_counts: Numbers, entry_count: int) -> int:
     taken for zero, so many of them that the bound is too high less than once in a million samples.
     """
     others = np.sort(sampled_counts - 1)
-    doubtful = math.ceil(math.sqrt(_SAMPLE_SIZE * math.log(1e6) / 2))
+    doubtful = math.ceil(math.sqrt(len(others) * math.log(1e6) / 2))
     # Each pair is a match of at most two entries.
-    return int(others[:-doubtful].sum() / _SAMPLE_SIZE * entry_count / 2)
+    return int(others[:-doubtful].sum() / len(others) * entry_count / 2)
 
 
 def _require_few_enough(count: int, most: int, min_similarity: float) -> None:
