@@ -1,7 +1,6 @@
 """Spread queries over the cores. The kernels release the GIL, so threads are enough."""
 
-import itertools
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -14,7 +13,7 @@ CORES: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 # Queries differ a hundredfold in cost, so batches stay small; single ones would fight for the GIL.
 _USUAL_BATCH = 32
-_BATCHES_PER_THREAD = 3
+_BATCHES_PER_THREAD = 5
 
 
 def map_batches(
@@ -29,14 +28,20 @@ def map_batches(
     count = min(len(items), max(threads * _BATCHES_PER_THREAD, len(items) // _USUAL_BATCH))
     # The longest items take the most time. Dealt out first, they keep no thread busy at the end.
     order = sorted(range(len(items)), key=lambda at: -len(items[at]))
-    batches = [order[first::count] for first in range(count)]
+    batches = iter([order[first::count] for first in range(count)])
+    results: dict[int, _Result] = {}
 
-    def work_on(batch: list[int]) -> Iterable[tuple[int, _Result]]:
-        return zip(batch, work([items[at] for at in batch]), strict=True)
+    def work_through() -> None:
+        try:
+            for batch in batches:
+                results.update(zip(batch, work([items[at] for at in batch]), strict=True))
+        finally:
+            list(batches)  # After an error or Ctrl-C, the other threads then find no more to do.
 
-    if threads == 1:
-        results = dict(itertools.chain(*map(work_on, batches)))
-    else:
-        with ThreadPoolExecutor(threads, "kikiwake-search") as pool:
-            results = dict(itertools.chain(*pool.map(work_on, batches)))
+    # This thread works too, since it is running already and a new one takes time to start.
+    with ThreadPoolExecutor(threads, "kikiwake-search") as pool:
+        others = [pool.submit(work_through) for _ in range(threads - 1)]
+        work_through()
+    for other in others:
+        other.result()
     return [results[at] for at in range(len(items))]
