@@ -11,12 +11,12 @@ from kikiwake._base.errors import InputError, with_code
 from kikiwake._base.progress import counter
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.entries import Entry
-from kikiwake._sound.matching.matcher import Numbers
+from kikiwake._sound.matching.matcher import Matcher, Numbers
 from kikiwake._sound.matching.neighbours import Neighbours
 from kikiwake._sound.matching.similarity import cutoffs_for, deletion_costs_of, similarities
 from kikiwake._sound.matching.threads import CORES
 from kikiwake._sound.options import PairsOptions
-from kikiwake._sound.phonetics.profile import load_profile
+from kikiwake._sound.phonetics.profile import Profile, load_profile
 
 MAX_PAIRS = 5_000_000
 
@@ -70,17 +70,7 @@ def _search_each_entry(
     # In the trie's order, each walk finds in the CPU's cache much of what the last one left there.
     numbers = matcher.trie.entries.astype(np.int64)
     numbers = numbers if allowed is None else numbers[allowed[numbers]]
-    most_matches = len(numbers)
-    for sample_size in [count for count in _SAMPLE_SIZES if count < len(numbers)]:
-        sample = matcher.readings.take(np.random.default_rng(0).choice(numbers, sample_size))
-        cutoffs = cutoffs_for(min_similarity, deletion_costs_of(sample, profile.costs))
-        enough = _ENOUGH_MATCHES * most // len(numbers) + 2
-        found = matcher.search(sample, profile, enough, cutoffs=cutoffs, allowed=allowed)
-        counts = np.bincount(found.queries)
-        _require_few_enough(_fewest_pairs(counts, len(numbers)), most, min_similarity)
-        most_matches = enough if counts.max() < enough else len(numbers)
-        if (counts.mean() - 1) * len(numbers) / 2 <= most:
-            break  # A larger sample is unlikely to show too many either.
+    most_matches = _check_with_a_sample(matcher, numbers, allowed, profile, min_similarity, most)
     neighbours = Neighbours(matcher, profile, allowed)
 
     def search_batch(numbers: Numbers) -> tuple[Numbers, Similarities, int]:
@@ -110,6 +100,29 @@ def _search_each_entry(
     finally:
         pool.shutdown(cancel_futures=True)
     return np.concatenate(all_codes), np.concatenate(all_scores)
+
+
+def _check_with_a_sample(
+    matcher: Matcher,
+    numbers: Numbers,
+    allowed: NDArray[np.bool_] | None,
+    profile: Profile,
+    min_similarity: float,
+    most: int,
+) -> int:
+    """Refuse what clearly gives too many pairs. Returns the most matches to expect of one entry."""
+    most_matches = len(numbers)
+    for sample_size in [count for count in _SAMPLE_SIZES if count < len(numbers)]:
+        sample = matcher.readings.take(np.random.default_rng(0).choice(numbers, sample_size))
+        cutoffs = cutoffs_for(min_similarity, deletion_costs_of(sample, profile.costs))
+        enough = _ENOUGH_MATCHES * most // len(numbers) + 2
+        found = matcher.search(sample, profile, enough, cutoffs=cutoffs, allowed=allowed)
+        counts = np.bincount(found.queries)
+        _require_few_enough(_fewest_pairs(counts, len(numbers)), most, min_similarity)
+        most_matches = enough if counts.max() < enough else len(numbers)
+        if (counts.mean() - 1) * len(numbers) / 2 <= most:
+            break  # A larger sample is unlikely to show too many either.
+    return most_matches
 
 
 def _fewest_pairs(sampled_counts: Numbers, entry_count: int) -> int:
