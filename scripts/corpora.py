@@ -1,16 +1,19 @@
-"""Read two public corpora of mishearings from their clones, and split them by utterance.
+"""Read public corpora of mishearings from their clones, and split them by utterance.
 
 - github.com/kishiyamat/mishearing-corpus at e1081c6, "Mishearing Corpus (2025)" by T. Kishiyama
   and contributors: stenographers' mishearings, first published by Yamato Sokki.
 - github.com/kotoba-tech/kotoba-whisper at 649fe3d: what three Whisper models wrote for the test
-  utterances of Mozilla Common Voice 8.
+  utterances of Mozilla Common Voice 8. It also has what they wrote for ReazonSpeech's test set, of
+  which we use half, as a TSV with the columns id, said, whisper_small and whisper_large_v3.
 
 Every script that fits or measures on them takes its split from `part_of`, so that nothing is
 measured on an utterance that the `hearing` profile was fitted on.
 """
 
 import csv
+import functools
 import hashlib
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -45,6 +48,16 @@ def whisper(clone: Path, model: str) -> list[Utterance]:
     options = "stable-ts-None.punctuator-None.chunk_length-15"
     rows = _rows(clone, f"eval_pipeline/{name}.{options}.csv")
     return [Utterance(row["id"], row["reference_norm"], row["prediction_norm"]) for row in rows]
+
+
+def reazonspeech(table: Path, model: str) -> list[Utterance]:
+    """What Whisper small or large-v3 wrote for television speech, beside the captions."""
+    with table.open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    column = "whisper_" + model.replace("-", "_")
+    # Captions have letters and digits in full width, which is no mistake of Whisper's.
+    narrow = functools.partial(unicodedata.normalize, "NFKC")
+    return [Utterance(row["id"], narrow(row["said"]), narrow(row[column])) for row in rows]
 
 
 def _rows(clone: Path, pattern: str) -> Iterator[dict[str, str]]:

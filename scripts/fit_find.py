@@ -1,8 +1,8 @@
 """Fit the weights of `find`'s confidence, and show how its two default thresholds are chosen.
 
-    python scripts/fit_find.py MISHEARING_CLONE KOTOBA_WHISPER_CLONE
+    python scripts/fit_find.py MISHEARING_CLONE KOTOBA_WHISPER_CLONE REAZONSPEECH_TSV
 
-`corpora.py` names the two clones. The weights are fitted on the train part of both corpora, and
+`corpora.py` names the corpora. The weights are fitted on the train part of each of them, and
 the thresholds are chosen on the validation part. The test part is left to `measure_find.py`. It
 takes a few minutes. Run it again after a change to the `hearing` profile or to how text is read.
 
@@ -36,6 +36,8 @@ WANTED_PRECISION = 0.9
 
 def tasks(clones: argparse.Namespace, part: corpora.Part) -> Iterator[tuple[str, Task]]:
     sources = {model: corpora.whisper(clones.whisper, model) for model in ("small", "large-v3")}
+    for model in ("small", "large-v3"):
+        sources[f"TV {model}"] = corpora.reazonspeech(clones.reazonspeech, model)
     sources["stenographers"] = corpora.stenographers(clones.mishearing)
     for name, utterances in sources.items():
         chosen = [each for each in utterances if corpora.part_of(each.id) == part]
@@ -50,22 +52,26 @@ def examples(task: Task) -> tuple[dict[str, confidence.Floats], list[bool]]:
     stretches = candidates.stretches_from(words, range(len(words.starts)))
     deletion_costs = candidates.deletion_costs_in(words, stretches, profile)
     cutoffs = confidence.greatest_distances(np.zeros(len(deletion_costs)), deletion_costs, 0)
-    matched, entries, distances = candidates.nearest_terms(
+    matched, readings, distances = candidates.nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, None
     )
-    stretches = stretches.take(matched)
+    stretches, entries = stretches.take(matched), lexicon.matcher.entries_of_readings[readings]
     clues = confidence.clues_of(words, stretches, len(lexicon))
     clues["root_distance"] = confidence.root_distances(distances)
 
     # The best place is the one whose replacement leaves the fewest wrong characters.
-    outcomes, fewest_errors = [], {}
+    outcomes, fewest_errors, firsts = [], {}, {}
     for first, last, entry in zip(stretches.firsts, stretches.lasts, entries, strict=True):
         start, end, word = words.starts[first], words.ends[last], lexicon.contents.words[entry]
         key = task.utterance_at(start), word
         errors = Levenshtein.distance(task.utterances[key[0]].said, task.mended(start, end, word))
         fewest_errors[key] = min(errors, fewest_errors.get(key, errors))
+        firsts.setdefault((key, task.text[start:end]), len(outcomes))
         outcomes.append((key, errors))
-    return clues, [key in task.wanted and errors == fewest_errors[key] for key, errors in outcomes]
+    is_right = [key in task.wanted and errors == fewest_errors[key] for key, errors in outcomes]
+    # Whisper's loops repeat one candidate dozens of times, and it counts once.
+    kept = list(firsts.values())
+    return {name: values[kept] for name, values in clues.items()}, [is_right[at] for at in kept]
 
 
 def fit(clones: argparse.Namespace) -> None:
@@ -102,6 +108,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mishearing", type=Path, help="A clone of mishearing-corpus.")
     parser.add_argument("whisper", type=Path, help="A clone of kotoba-whisper.")
+    parser.add_argument("reazonspeech", type=Path, help="The table of ReazonSpeech.")
     parser.add_argument("--keep-weights", action="store_true", help="Only choose the thresholds.")
     clones = parser.parse_args()
     if clones.keep_weights:

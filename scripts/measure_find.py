@@ -1,8 +1,8 @@
-"""Measure `find` on the test part of both corpora, beside RapidFuzz.
+"""Measure `find` on the test part of each corpus, beside RapidFuzz.
 
-    python scripts/measure_find.py MISHEARING_CLONE KOTOBA_WHISPER_CLONE
+    python scripts/measure_find.py MISHEARING_CLONE KOTOBA_WHISPER_CLONE REAZONSPEECH_TSV
 
-`corpora.py` names the clones and splits them, and `glossaries.py` says what the glossary holds and
+`corpora.py` names the corpora and splits them, and `glossaries.py` says what the glossary holds and
 which matches are right. Nothing was fitted or chosen on the test part. It takes about two minutes.
 
 RapidFuzz gets the same readings. It reports each term that an utterance lacks and whose
@@ -79,11 +79,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mishearing", type=Path, help="A clone of mishearing-corpus.")
     parser.add_argument("whisper", type=Path, help="A clone of kotoba-whisper.")
+    parser.add_argument("reazonspeech", type=Path, help="The table of ReazonSpeech.")
     clones = parser.parse_args()
     sources = {
         f"Whisper {model}": corpora.whisper(clones.whisper, model)
         for model in corpora.WHISPER_MODELS
     }
+    for model in ("small", "large-v3"):
+        sources[f"Whisper {model}, ReazonSpeech"] = corpora.reazonspeech(clones.reazonspeech, model)
     sources["Stenographers"] = corpora.stenographers(clones.mishearing)
     tested = {
         name: [each for each in utterances if corpora.part_of(each.id) == "test"]

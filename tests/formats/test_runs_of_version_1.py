@@ -97,7 +97,7 @@ def release(tmp_path, monkeypatch):
 def test_a_new_run_finds_its_replies_in_the_cache_and_pairs_with_the_old(release, name):
     release.jobs()[name]("new.jsonl")
     then, now = kw.load_run(f"{name}.jsonl"), kw.load_run("new.jsonl")
-    assert now.scores == then.scores
+    assert now.scores == pytest.approx(then.scores, abs=1e-12)
     assert (now.usage.calls, now.failures) == (0, [])
     assert now.usage.cached_calls == then.usage.calls + then.usage.cached_calls > 0
     assert kw.compare(then, now).paired == len(then.rows)

@@ -94,7 +94,7 @@ def test_unreadable_words_are_skipped_with_one_counted_warning():
         (lambda: kw.Index(["アサ"]).search("アサ", k=0), "k must be"),
         (lambda: kw.Index(["アサ"]).search(None), "Expected text"),
         (lambda: kw.Index(["アサ"]).search_many("アサ"), "list of queries"),
-        (lambda: kw.Index(["アサ"]).search_many(["アサ", "😀"]), "😀"),
+        (lambda: kw.Index(["アサ"]).search("😀"), "😀"),
         (lambda: kw.Index.from_file("no-such-file.txt"), "No such file"),
         (lambda: kw.Index.builtin("verbs"), "nouns, common, people, places, all"),
     ],

@@ -52,7 +52,7 @@ def every_series(text, entries, rarity_costs, options):
             cost += options["cut_cost"] * 1000
         for end in range(start + 1, len(line.morae) + 1):
             stretch = "".join(line.morae[start:end])
-            deletion = deletion_cost(stretch, profile) * 1000
+            deletion = deletion_cost(stretch, profile)
             loosest = int(deletion * (1 - options["min_similarity"]) + 1e-6)
             go_on(end, words, cost + word_cost + max(rarity_costs) + loosest)
             for (word, reading), rarity_cost in zip(entries, rarity_costs, strict=True):

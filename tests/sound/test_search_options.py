@@ -14,7 +14,7 @@ def products():
         ("新ロキソニン", "しんろきそにん", "A", 5),
         ("強ロキソニン液", "きょうろきそにんえき", "", 5),
         ("ロキソニン", "ろきそにん", "", 1),
-        ("ロキソニン", "ろきそーにん", "B", 1),
+        ("ロキソーニン", "ろきそーにん", "B", 1),
         ("ロキソミン", "ろきそみん", "B", "1,000"),
     ]
     entries = [kw.Entry(*row[:2], {"maker": row[2], "sales": row[3]}) for row in rows]
@@ -50,7 +50,8 @@ def test_similarity_is_the_same_for_the_same_share_of_difference():
 
 def test_dropping_the_same_sound_and_repeats(products):
     assert products.search("ロキソニン", exclude_same=True)[0].reading == "ロキソーニン"
-    assert words(products.search("ロキソニン", unique="word")).count("ロキソニン") == 1
+    twice = kw.Index([kw.Entry("日本", "にほん"), kw.Entry("日本", "にっぽん"), "リボン"])
+    assert words(twice.search("ニホン", unique="word")) == ["日本", "リボン"]
     makers = [hit.fields["maker"] for hit in products.search("ロキソニン", unique="Maker")]
     assert sorted(makers) == ["", "", "A", "B"]
     homophones = kw.Index(["コウ", "コー", "コ"])

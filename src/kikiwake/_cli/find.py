@@ -74,12 +74,12 @@ def find(
     matches = index.find(source.text, **vars(job))
     count = f"with a confidence of {job.min_confidence} or more: {len(matches):,}."
     if not replace:
-        find_view.write(source.text, matches, index.columns, form, out)
+        find_view.write(source.text, matches, form, out)
         tell(f"Matches {count} Wrote them to {out}." if out else f"Matches {count}")
     elif out:
         find_files.write_copy(source, matches, out)
         with options.apart_from(out):
-            find_view.write(source.text, matches, index.columns, form, None)
+            find_view.write(source.text, matches, form, None)
         tell(f"Changes {count} Wrote the mended copy to {out}.")
     else:
         find_files.print_copy(source, matches)

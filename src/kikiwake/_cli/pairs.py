@@ -8,6 +8,7 @@ import typer
 
 from kikiwake._base.errors import InputError
 from kikiwake._base.tables.options import WordFileOptions
+from kikiwake._base.tabular import table_of
 from kikiwake._base.terminal import new_table, plain, show, tell
 from kikiwake._cli import options, output
 from kikiwake._cli.flags import with_flags
@@ -16,7 +17,7 @@ from kikiwake._sound.options import PairsOptions
 
 if TYPE_CHECKING:
     from kikiwake._sound.lists.entries import Entry
-    from kikiwake._sound.pairs import Pair
+    from kikiwake._sound.results import Pair
 
 _MOST_ROWS_SHOWN = 1000
 _MOST_COLUMNS_SHOWN = 3
@@ -51,7 +52,7 @@ def pairs(
     if form == "json":
         output.write_json(shapes.as_json(found), out)
     elif form == "csv":
-        _write_csv(found, index.columns, out)
+        output.write_csv(*table_of(found), out)
     elif found:
         _show_table(found, index.columns)
     summary = f"Pairs with a similarity of {job.min_similarity} or more: {len(found):,}."
@@ -61,17 +62,6 @@ def pairs(
 def _cells(entry: "Entry", columns: Sequence[str]) -> list[object]:
     fields = entry.fields or {}
     return [entry.word, entry.reading, *(fields[name] for name in columns)]
-
-
-def _write_csv(found: Sequence["Pair"], columns: list[str], out: Path | None) -> None:
-    ours = ["word", "reading"]
-    names = ours + [f"list.{name}" if name in ours else name for name in columns]
-    headers = ["similarity", *(f"{side}.{name}" for side in ("first", "second") for name in names)]
-    rows = (
-        [round(similarity, 4), *_cells(first, columns), *_cells(second, columns)]
-        for first, second, similarity in found
-    )
-    output.write_csv(headers, (dict(zip(headers, row, strict=True)) for row in rows), out)
 
 
 def _show_table(found: Sequence["Pair"], columns: list[str]) -> None:

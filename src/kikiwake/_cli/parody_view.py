@@ -10,10 +10,10 @@ from pathlib import Path
 from rich.text import Text
 
 from kikiwake._base.files import write_text
+from kikiwake._base.tabular import table_of
 from kikiwake._base.terminal import plain, show, tell
 from kikiwake._cli.output import print_lines, write_csv, write_json
 from kikiwake._cli.search_view import GRADE_STYLES
-from kikiwake._sound.parody.results import ROW_COLUMNS, song_as_rows
 from kikiwake._sound.parody.song import Gap, Line, ParodyWord, Song
 from kikiwake._sound.shapes import as_json
 
@@ -27,8 +27,7 @@ def write(song: Song, form: str, out: Path | None) -> None:
     if form == "json":
         write_json(as_json(song), out)
     elif form == "csv":
-        rows = list(song_as_rows(song))
-        write_csv(list(dict.fromkeys(itertools.chain(ROW_COLUMNS, *rows))), rows, out)
+        write_csv(*table_of(song), out)
     elif form == "text":
         lines = [" / ".join(map(str, line.versions or [line])) for line in song.lines]
         if out:
@@ -75,6 +74,8 @@ def _line_rows(line: Line) -> Iterator[Text]:
     for rank, version in enumerate(line.versions[1:], start=2):
         dearer = version.cost - line.cost
         yield _label("") + plain(f"{rank}. {version}") + plain(f"  +{dearer:.2f}", "dim")
+    if others := dict.fromkeys(f"{one.text}《{one.reading}》" for one in line.other_readings):
+        yield _label("") + plain(f"Also read: {' '.join(others)}", "dim")
 
 
 def _width(column: Column) -> int:

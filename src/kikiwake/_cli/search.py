@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kikiwake._base.errors import InputError, UnreadableError, first_few
+from kikiwake._base.errors import InputError
 from kikiwake._base.options import Option
 from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.terminal import tell
@@ -17,7 +17,7 @@ from kikiwake._cli.word_list import open_index
 from kikiwake._sound.options import SearchOptions
 
 if TYPE_CHECKING:
-    from kikiwake._cli.search_view import Result
+    from kikiwake._sound.lists.entries import Query
 
 
 @with_flags()
@@ -50,7 +50,11 @@ def search(
     \b
     Example: kikiwake search 足音 --list common
     """
+    from kikiwake._base.files import STANDARD_INPUT
     from kikiwake._cli import search_view
+    from kikiwake._sound.index import lexicon_of
+    from kikiwake._sound.lists.entries import Query
+    from kikiwake._sound.search import Search
 
     if every_hit and not job.has_threshold:
         raise InputError("With --all, give --min-similarity or --max-distance too.")
@@ -60,38 +64,31 @@ def search(
     form = output.choose_form(out, json=as_json, csv=as_csv)
     # Mistakes are reported before the slower work of opening a list.
     table = TableOptions() if words else file_options
-    results = _read_queries(queries or [], query_file, query_column, table)
-    index = open_index(builtin, words, file_options)
-    readable = [result for result in results if not result.error]
-    found = index.search_many([result.reading for result in readable], **vars(job))
-    for result, hits in zip(readable, found, strict=True):
-        result.hits.extend(hits)
+    typed = [Query(text) for text in queries or [] if text != STANDARD_INPUT]
+    from_files = _read_queries(queries or [], query_file, query_column, table)
+    searcher = Search(lexicon_of(open_index(builtin, words, file_options)), job)
+    for query in typed:
+        searcher.read(query)  # A bad argument is an error. A bad row does not stop the others.
+    results = searcher.many(typed + from_files)
     search_view.write(results, form, out)
-    if errors := [result.error for result in results if result.error]:
-        tell(f"{len(errors):,} of {len(results):,} queries failed. {first_few(errors)}")
+    if results.failures:
+        tell(results.failures)
         raise typer.Exit(options.GATE_FAILED)
 
 
 def _read_queries(
     typed: list[str], file: Path | None, column: str | None, table: TableOptions
-) -> list["Result"]:
-    """A bad query among the arguments is an error. In a file it does not stop the others."""
+) -> list["Query"]:
+    """The queries of the file and of standard input."""
     from kikiwake._base.files import STANDARD_INPUT
-    from kikiwake._cli.search_view import Result
-    from kikiwake._sound.phonetics.reading import read
 
-    results = [Result(query, read(query), []) for query in typed if query != STANDARD_INPUT]
     if not typed and not file and sys.stdin.isatty():
         raise InputError("Give a query, as in: kikiwake search 足音")
     sources: list[Path | str] = [file] if file else []
     if STANDARD_INPUT in typed or not (typed or file):
         sources.append(STANDARD_INPUT)
-    for source in sources:
-        from kikiwake._sound.lists.query_file import read_queries
+    if not sources:
+        return []
+    from kikiwake._sound.lists.query_file import read_queries
 
-        for text, reading, place in read_queries(source, column, table):
-            try:
-                results.append(Result(text, read(reading or text), []))
-            except UnreadableError as error:
-                results.append(Result(text, "", [], f"{place.capitalize()}: {error}"))
-    return results
+    return [query for source in sources for query in read_queries(source, column, table)]

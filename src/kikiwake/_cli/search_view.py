@@ -1,10 +1,10 @@
 """Search results as tables, CSV or JSON."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from kikiwake._base.errors import first_few
+from kikiwake._base.tabular import table_of
 from kikiwake._base.terminal import new_table, plain, show, tell
 from kikiwake._cli.output import write_csv, write_json
 
@@ -13,63 +13,44 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from kikiwake._sound.lists.entries import Hit
+    from kikiwake._sound.results import Hits, ManyHits
 
 GRADE_STYLES = {"same": "", "near": "yellow", "far": "red"}
 _MOST_COLUMNS_SHOWN = 4
 
 
-class Result(NamedTuple):
-    query: str
-    reading: str
-    hits: list["Hit"]
-    error: str = ""
-
-
-def write(results: Sequence[Result], form: str, out: Path | None) -> None:
+def write(results: "ManyHits", form: str, out: Path | None) -> None:
     if form == "json":
-        write_json(_as_json(results), out)
+        write_json(list(map(_as_json, results)), out)
     elif form == "csv":
-        _write_csv(results, out)
+        write_csv(*table_of(results), out)
     else:
-        for number, result in enumerate(results):
+        for number, hits in enumerate(results):
             if number > 0:
                 show("")
-            _show_result(result)
+            _show_hits(hits)
     if out:
-        tell(f"Wrote {sum(len(result.hits) for result in results):,} hits to {out}.")
+        tell(f"Wrote {sum(map(len, results)):,} hits to {out}.")
 
 
-def _show_result(result: Result) -> None:
-    show(plain(f"{result.query} ({result.reading or '?'})", "bold"))
-    if result.error:
-        show(plain(result.error, "red"))
-    elif result.hits:
-        show(_as_table(result.hits))
+def _show_hits(hits: "Hits") -> None:
+    heading = plain(f"{hits.query} ({', '.join(hits.readings) or '?'})", "bold")
+    for cell in list(hits.fields.values())[:_MOST_COLUMNS_SHOWN]:
+        heading += plain(f"  {cell}", "dim not bold")
+    show(heading)
+    if hits.error:
+        show(plain(hits.error, "red"))
+    elif hits:
+        show(_as_table(hits))
     else:
         show("No entry fits.")
 
 
-def _as_json(results: Sequence[Result]) -> list[dict[str, Any]]:
-    from kikiwake._sound.shapes import as_json
+def _as_json(hits: "Hits") -> dict[str, Any]:
+    from kikiwake._sound.shapes import hits_as_json
 
-    return [
-        {"query": query, "reading": reading or None, "hits": as_json(hits)}
-        | ({"error": error} if error else {})
-        for query, reading, hits, error in results
-    ]
-
-
-def _write_csv(results: Sequence[Result], out: Path | None) -> None:
-    from kikiwake._sound.results import as_rows
-
-    rows = [
-        row
-        for query, reading, hits, error in results
-        for row in list(as_rows(query, reading, hits))
-        or [{"query": query, "error": error or "No entry fits."}]
-    ]
-    columns = dict.fromkeys(name for row in rows for name in row)
-    write_csv(sorted(columns, key=lambda name: name == "error"), rows, out)
+    more = {"fields": hits.fields, "error": hits.error}
+    return hits_as_json(hits) | {key: value for key, value in more.items() if value}
 
 
 def _as_table(hits: list["Hit"]) -> "Table":

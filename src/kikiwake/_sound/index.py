@@ -1,31 +1,29 @@
 """The index that users search."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._base.files import StrPath
+from kikiwake._base.frames import is_data_frame
 from kikiwake._base.keywords import WithKeywords
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._sound.find.finder import find_terms
 from kikiwake._sound.find.options import FindOptions
-from kikiwake._sound.find.results import TermMatch
-from kikiwake._sound.lexicon import Lexicon, column_named, each_text
+from kikiwake._sound.find.results import TermMatches
+from kikiwake._sound.lexicon import Lexicon, column_named
 from kikiwake._sound.lists.builtin import load_builtin
-from kikiwake._sound.lists.entries import Entry, Hit, read_entries
+from kikiwake._sound.lists.entries import Entry, Query, read_entries
 from kikiwake._sound.lists.frequency import frequencies_of_column
 from kikiwake._sound.lists.index_file import is_index_file, load_contents, save_contents
-from kikiwake._sound.lists.store import Contents, Texts, columns_of
-from kikiwake._sound.matching.encoding import encode
-from kikiwake._sound.matching.matcher import Matcher
-from kikiwake._sound.matching.threads import map_batches
+from kikiwake._sound.lists.store import Contents, Texts, columns_of, each_text
 from kikiwake._sound.options import PairsOptions, SearchManyOptions, SearchOptions
-from kikiwake._sound.pairs import Pair, find_pairs
+from kikiwake._sound.pairs import find_pairs
 from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._sound.parody.song import Song
 from kikiwake._sound.parody.writing import Writer
-from kikiwake._sound.phonetics.reading import read
+from kikiwake._sound.results import Hits, ManyHits, Pairs
 from kikiwake._sound.search import Search
 
 if TYPE_CHECKING:
@@ -35,23 +33,29 @@ if TYPE_CHECKING:
 class Index:
     """A word list prepared for exact sound-alike search. It is safe to share between threads.
 
-    `entries` are words, or `Entry` objects where a word has a reading or fields of its own.
-    `frequency_column` names a field that says how often each is used, for `familiarity`.
+    `entries` are words, `Entry` objects where a word has a reading or fields of its own, or a
+    pandas DataFrame. Its columns are found as a file's are, unless `word_column` and
+    `reading_column` name them. `frequency_column` names a field that says how often each word is
+    used, for `familiarity`. Iterating over an index gives its entries, each with its first reading.
     """
 
     def __init__(
-        self, entries: Iterable[str | Entry], *, frequency_column: str | None = None
+        self,
+        entries: Iterable[str | Entry],
+        *,
+        word_column: str | None = None,
+        reading_column: str | None = None,
+        frequency_column: str | None = None,
     ) -> None:
-        words, readings, unreadable, fields = read_entries(entries)
-        examples = first_few([quote(word) for word in unreadable])
-        if not words:
-            cause = f"no word that can be read: {examples}" if unreadable else "no words"
-            raise InputError(f"The word list has {cause}.")
-        if unreadable:
-            total = len(words) + len(unreadable)
-            warn(f"Skipped {len(unreadable):,} of {total:,} words that cannot be read: {examples}.")
-        rows = [fields.get(number, {}) for number in range(len(words))] if fields else []
-        contents = Contents(Matcher(encode(readings)), words, readings, None, columns_of(rows))
+        if is_data_frame(entries):
+            from kikiwake._sound.lists.word_file import read_word_frame
+
+            how = WordFileOptions(word_column=word_column, reading_column=reading_column)
+            contents = _contents_of(read_word_frame(entries, _with_columns_as_text(how)))
+        elif word_column or reading_column:
+            raise InputError("word_column and reading_column are for a DataFrame, not for a list.")
+        else:
+            contents = _contents_of_entries(entries)
         self._set_contents(contents, frequency_column)
 
     def _set_contents(self, contents: Contents, frequency_column: str | None = None) -> Self:
@@ -74,10 +78,7 @@ class Index:
         # A built-in list or a saved index starts sooner without the table reader.
         from kikiwake._sound.lists.word_file import read_word_file
 
-        words, readings = str(options.word_column or ""), str(options.reading_column or "")
-        word_list = read_word_file(
-            path, replace(options, word_column=words, reading_column=readings)
-        )
+        word_list = read_word_file(path, _with_columns_as_text(options))
         return cls.__new__(cls)._set_contents(_contents_of(word_list), options.frequency_column)
 
     @classmethod
@@ -100,29 +101,45 @@ class Index:
     def __len__(self) -> int:
         return len(self._lexicon)
 
+    def __iter__(self) -> Iterator[Entry]:
+        return map(self._lexicon.entry, range(len(self)))
+
     def __repr__(self) -> str:
         return f"<Index of {len(self):,} entries>"
 
     @WithKeywords(SearchOptions)
-    def search(self, query: str, options: SearchOptions) -> list[Hit]:
+    def search(self, query: str, options: SearchOptions) -> Hits:
         """The `k` entries that sound most like `query`: nearest first, ties in list order.
 
+        Each is matched by its nearest reading, and one that is spelled as `query` always is a hit.
         With `max_distance` or `min_similarity`, `k=None` gives all the hits.
         `where` maps a column to a value or a list of values, as in `{"team~": "阪神"}`.
         A `familiarity` of None takes the profile's own.
         """
-        return Search(self._lexicon, options)([read(query)])[0]
+        search = Search(self._lexicon, options)
+        return search([search.read(Query(query))])[0]
 
     @WithKeywords(SearchManyOptions)
-    def search_many(self, queries: Iterable[str], options: SearchManyOptions) -> list[list[Hit]]:
-        """`search` for each query."""
+    def search_many(self, queries: Iterable[str], options: SearchManyOptions) -> ManyHits:
+        """`search` for each query of a list, or of a DataFrame whose other columns are kept.
+
+        A query that cannot be read gets no hits and an `error`, and a warning names it.
+        """
         if isinstance(queries, str):
             raise InputError("search_many takes a list of queries. For one, use search.")
-        search = Search(self._lexicon, options)
-        return map_batches(search, [read(query) for query in queries], options.threads)
+        if is_data_frame(queries):
+            from kikiwake._sound.lists.query_file import queries_of_frame
+
+            rows = queries_of_frame(queries)
+        else:
+            rows = [Query(text, place=f"query {at}") for at, text in enumerate(queries, start=1)]
+        found = Search(self._lexicon, options).many(rows, options.threads)
+        if failures := found.failures:
+            warn(failures)
+        return found
 
     @WithKeywords(PairsOptions)
-    def pairs(self, options: PairsOptions) -> list[Pair]:
+    def pairs(self, options: PairsOptions) -> Pairs:
         """Every pair of entries that sound at least this alike: each pair once, best first.
 
         A threshold that would give over five million pairs is refused. `where` is as in `search`.
@@ -130,7 +147,7 @@ class Index:
         return find_pairs(self._lexicon, options)
 
     @WithKeywords(FindOptions)
-    def find(self, text: str, options: FindOptions) -> list[TermMatch]:
+    def find(self, text: str, options: FindOptions) -> TermMatches:
         """The places in `text` that sound like an entry and are written otherwise, in order.
 
         `text` is plain text, SRT or WebVTT, of up to a million characters. Matches do not overlap,
@@ -149,9 +166,27 @@ class Index:
         return Writer(self._lexicon, lyrics, options).write()
 
 
+def _with_columns_as_text(options: WordFileOptions) -> WordFileOptions:
+    words, readings = str(options.word_column or ""), str(options.reading_column or "")
+    return replace(options, word_column=words, reading_column=readings)
+
+
 def _contents_of(word_list: "WordList") -> Contents:
     words, readings, columns = word_list
-    return Contents(Matcher(encode(readings)), words, readings, None, columns)
+    return Contents(readings.matcher(), words, readings.firsts, None, columns)
+
+
+def _contents_of_entries(entries: Iterable[str | Entry]) -> Contents:
+    words, readings, unreadable, fields = read_entries(entries)
+    examples = first_few([quote(word) for word in unreadable])
+    if not words:
+        cause = f"no word that can be read: {examples}" if unreadable else "no words"
+        raise InputError(f"The word list has {cause}.")
+    if unreadable:
+        total = len(words) + len(unreadable)
+        warn(f"Skipped {len(unreadable):,} of {total:,} words that cannot be read: {examples}.")
+    rows = [fields.get(number, {}) for number in range(len(words))] if fields else []
+    return Contents(readings.matcher(), words, readings.firsts, None, columns_of(rows))
 
 
 def index_of_word_list(word_list: "WordList", frequency_column: str | None) -> Index:

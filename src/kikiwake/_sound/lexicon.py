@@ -1,18 +1,20 @@
 """A word list as the jobs see it: its contents, and what is worked out from them once."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, quote, require_within, with_code
 from kikiwake._base.fields import name_key
+from kikiwake._sound.lists.by_spelling import BySpelling
+from kikiwake._sound.lists.entries import Entry
 from kikiwake._sound.lists.filters import Filters, Where
 from kikiwake._sound.lists.frequency import frequencies_of_words, rarities
-from kikiwake._sound.lists.store import Column, Contents, Texts
+from kikiwake._sound.lists.store import Column, Contents, each_text
 from kikiwake._sound.matching.matcher import Prior
 from kikiwake._sound.matching.trie import sound_groups
+from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import MAX_WEIGHT, UNITS_PER_COST, Profile
+from kikiwake._sound.phonetics.spelling import spelling_difference
 
 _PRIORS_KEPT = 4
 
@@ -24,6 +26,7 @@ class Lexicon:
         self.contents = contents
         self.matcher = contents.matcher
         self._filters = Filters(contents.columns)
+        self._by_spelling = contents.by_spelling
         self._rarities: NDArray[np.float64] | None = None
         self._priors: dict[float, Prior] = {}
         self._groups: dict[str, NDArray[np.uint32]] = {}
@@ -31,6 +34,24 @@ class Lexicon:
 
     def __len__(self) -> int:
         return len(self.contents.words)
+
+    def entry(self, number: int) -> Entry:
+        return Entry(
+            self.contents.words[number], self.contents.readings[number], self.fields(number)
+        )
+
+    def reading(self, number: int) -> str:
+        """A reading, by its number in the matcher."""
+        if self.matcher.has_other_readings:
+            return self.matcher.readings.kana(number)
+        return self.contents.readings[number]
+
+    def reading_cost(self, number: int) -> int:
+        return self.matcher.owners.costs.item(number) if self.matcher.has_other_readings else 0
+
+    def readings(self, entry: int) -> list[Reading]:
+        numbers = range(*self.matcher.first_readings(np.array([entry, entry + 1])).tolist())
+        return [Reading(self.reading(number), self.reading_cost(number)) for number in numbers]
 
     def fields(self, number: int) -> dict[str, str]:
         if not self.contents.columns:
@@ -51,6 +72,19 @@ class Lexicon:
                 rows.setdefault(spelling, []).append(number)
             self._rows_by_word = rows
         return self._rows_by_word.get(word, [])
+
+    def by_spelling(self) -> BySpelling:
+        if self._by_spelling is None:
+            self._by_spelling = BySpelling.of(each_text(self.contents.words))
+        return self._by_spelling
+
+    def spelled_like(self, text: str) -> dict[int, float]:
+        """The entries with this spelling or a slip from it, each with its `spelling_difference`."""
+        found = {}
+        for number in self.by_spelling().candidates(text):
+            if (difference := spelling_difference(text, self.contents.words[number])) is not None:
+                found[number] = difference
+        return found
 
     def allowed(self, where: Where | None) -> NDArray[np.bool_] | None:
         return self._filters.allowed(where) if where else None
@@ -73,12 +107,13 @@ class Lexicon:
             return None
         prior = self._priors.get(familiarity)
         if prior is None:
-            prior = Prior(np.rint(self.rarities() * familiarity * UNITS_PER_COST).astype(np.int64))
+            costs = np.rint(self.rarities() * familiarity * UNITS_PER_COST).astype(np.int64)
+            prior = Prior(costs, self.matcher.owners)
             self._priors = dict([*self._priors.items(), (familiarity, prior)][-_PRIORS_KEPT:])
         return prior
 
     def groups(self, unique: str) -> NDArray[np.uint32]:
-        """A number for each entry, shared by those with the same word, reading or column value."""
+        """A number for each reading, shared by those with the same word, sound or column value."""
         if not isinstance(unique, str):
             raise InputError(f'unique must be "word", "reading" or a column, not {quote(unique)}.')
         key = name_key(unique)
@@ -87,8 +122,9 @@ class Lexicon:
         return self._groups[key]
 
     def _number_groups(self, unique: str) -> NDArray[np.uint32]:
+        entries = self.matcher.entries_of_readings
         if name_key(unique) == "word":
-            return Column.of(each_text(self.contents.words)).codes
+            return Column.of(each_text(self.contents.words)).codes[entries]
         if name_key(unique) == "reading":
             return sound_groups(self.matcher.trie)
         values, codes = column_named(self.contents, unique, "to keep one hit for")
@@ -97,11 +133,7 @@ class Lexicon:
         # A blank cell says nothing of what an entry belongs to, so each stands alone.
         blanks = np.array([not value.strip() for value in each_text(values)])[codes]
         groups[blanks] = np.flatnonzero(blanks)
-        return groups.astype(np.uint32)
-
-
-def each_text(texts: Texts) -> Iterable[str]:
-    return map(texts.__getitem__, range(len(texts)))
+        return groups.astype(np.uint32)[entries]
 
 
 def column_named(contents: Contents, typed: str, purpose: str) -> Column:

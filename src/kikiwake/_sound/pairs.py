@@ -1,6 +1,7 @@
 """Pairs: all the entries of one list that sound alike."""
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -11,12 +12,15 @@ from kikiwake._base.errors import InputError, with_code
 from kikiwake._base.progress import counter
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.entries import Entry
+from kikiwake._sound.matching.encoding import ranges
 from kikiwake._sound.matching.matcher import Matcher, Numbers
 from kikiwake._sound.matching.neighbours import Neighbours
 from kikiwake._sound.matching.similarity import cutoffs_for, deletion_costs_of, similarities
 from kikiwake._sound.matching.threads import CORES
 from kikiwake._sound.options import PairsOptions
+from kikiwake._sound.phonetics.comparing import factor_of
 from kikiwake._sound.phonetics.profile import Profile, load_profile
+from kikiwake._sound.results import Pair, Pairs
 
 MAX_PAIRS = 5_000_000
 
@@ -30,76 +34,124 @@ _SAMPLE_SIZES, _ENOUGH_MATCHES = (1000, 4000), 6
 Similarities = NDArray[np.float64]
 
 
-class Pair(NamedTuple):
-    """Two entries that sound alike. `first` is the one that comes earlier in the list.
+class _Findings(NamedTuple):
+    """Pairs as the numbers of the two readings that matched. A pair may be found several times."""
 
-    Each has a `word`, a `reading` and `fields`. `similarity` runs from 0 to 1, and is the
-    greater of the two that a search gives from one entry to the other.
-    """
-
-    first: Entry
-    second: Entry
-    similarity: float
+    ones: Numbers
+    others: Numbers
+    scores: Similarities
 
 
-def find_pairs(lexicon: Lexicon, options: PairsOptions, most: int | None = None) -> list[Pair]:
+_NO_FINDINGS = _Findings(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+
+
+def find_pairs(lexicon: Lexicon, options: PairsOptions, most: int | None = None) -> Pairs:
     most = most or MAX_PAIRS
-    codes, scores = _search_each_entry(lexicon, options, most)
+    findings = [*_by_spelling(lexicon, options, most), *_by_sound(lexicon, options, most)]
+    ones, others, scores = map(np.concatenate, zip(_NO_FINDINGS, *findings, strict=True))
+    earlier, later = np.minimum(ones, others), np.maximum(ones, others)
+    owners = lexicon.matcher.entries_of_readings.astype(np.int64)
+    codes = owners[earlier] * len(lexicon) + owners[later]
     # Most pairs were found from both sides. Sorted best first, a pair's first finding is kept.
-    order = np.lexsort((codes, -scores))
+    order = np.lexsort((later, earlier, codes, -scores))
     _, firsts = np.unique(codes[order], return_index=True)
     order = order[np.sort(firsts)]
     _require_few_enough(len(order), most, options.min_similarity)
 
-    earlier, later = np.divmod(codes[order], len(lexicon))
-    words, readings = lexicon.contents.words, lexicon.contents.readings
-    entries = {
-        number: Entry(words[number], readings[number], lexicon.fields(number))
-        for number in np.union1d(earlier, later).tolist()
-    }
-    rows = zip(earlier.tolist(), later.tolist(), scores[order].tolist(), strict=True)
-    return [Pair(entries[first], entries[second], score) for first, second, score in rows]
+    entries = {}
+    for number in np.union1d(earlier[order], later[order]).tolist():
+        word, fields = (
+            lexicon.contents.words[owners.item(number)],
+            lexicon.fields(owners.item(number)),
+        )
+        entries[number] = Entry(word, lexicon.reading(number), fields)
+    rows = zip(earlier[order].tolist(), later[order].tolist(), scores[order].tolist(), strict=True)
+    pairs = (Pair(entries[first], entries[second], score) for first, second, score in rows)
+    return Pairs(pairs, lexicon.contents.columns)
 
 
-def _search_each_entry(
-    lexicon: Lexicon, options: PairsOptions, most: int
-) -> tuple[Numbers, Similarities]:
-    """Each finding of a pair: a code made of its two entries' numbers, and its similarity."""
+def _by_sound(lexicon: Lexicon, options: PairsOptions, most: int) -> Iterator[_Findings]:
+    """Search for each entry, by each of its readings."""
     profile, allowed = load_profile(options.profile), lexicon.allowed(options.where)
-    matcher, min_similarity, size = lexicon.matcher, options.min_similarity, len(lexicon)
+    matcher, min_similarity = lexicon.matcher, options.min_similarity
+    owners = matcher.entries_of_readings.astype(np.int64)
     # In the trie's order, each walk finds in the CPU's cache much of what the last one left there.
-    numbers = matcher.trie.entries.astype(np.int64)
-    numbers = numbers if allowed is None else numbers[allowed[numbers]]
-    most_matches = _check_with_a_sample(matcher, numbers, allowed, profile, min_similarity, most)
+    in_order = matcher.trie.entries.astype(np.int64)
+    firsts = in_order[in_order == matcher.first_readings(owners[in_order])]
+    firsts = firsts if allowed is None else firsts[allowed[owners[firsts]]]
+    most_matches = _check_with_a_sample(matcher, firsts, allowed, profile, min_similarity, most)
     neighbours = Neighbours(matcher, profile, allowed)
 
-    def search_batch(numbers: Numbers) -> tuple[Numbers, Similarities, int]:
-        queries = matcher.readings.take(numbers)
-        deletion_costs = deletion_costs_of(queries, profile.costs)
-        cutoffs = cutoffs_for(min_similarity, deletion_costs)
-        matches = neighbours.of(queries, cutoffs)
-        matches = matches.take(numbers[matches.queries] != matches.entries)
-        one, other = numbers[matches.queries], matches.entries
-        codes = np.minimum(one, other) * size + np.maximum(one, other)
-        scores = similarities(matches.distances, deletion_costs[matches.queries])
+    def search_batch(firsts: Numbers) -> tuple[_Findings, int]:
+        numbers, costs, factors, sizes = _as_queries(matcher, firsts, profile)
+        limits = cutoffs_for(min_similarity, sizes)
+        cutoffs = np.ceil((limits - costs) / factors).astype(np.int64)
+        matches = neighbours.of(matcher.readings.take(numbers), cutoffs)
+        at = matches.queries
+        distances = np.ceil(matches.distances * factors[at]).astype(np.int64) + costs[at]
+        one, other = owners[numbers[at]], matches.entries
+        # An entry may be found by several pairs of readings, of which the nearest is kept.
+        order = np.argsort(distances, kind="stable")
+        order = order[((one != other) & (distances <= limits[at]))[order]]
+        kept = order[np.unique((one * matcher.size + other)[order], return_index=True)[1]]
+        scores = similarities(distances[kept], sizes[at[kept]])
         # Counted only from its earlier entry, no pair is counted twice.
-        return codes, scores, int(np.count_nonzero(one < other))
+        count = int(np.count_nonzero(one[kept] < other[kept]))
+        return _Findings(numbers[at[kept]], matches.readings[kept], scores), count
 
+    most_matches *= math.ceil(matcher.readings.size / matcher.size) ** 2
     step = max(1, min(_LARGEST_BATCH, _MOST_MATCHES_IN_A_BATCH // (most_matches + 1)))
-    batches = [numbers[start : start + step] for start in range(0, len(numbers), step)]
-    all_codes, all_scores, at_least = [np.zeros(0, np.int64)], [np.zeros(0)], 0
-    pool = ThreadPoolExecutor(options.threads or CORES, "kikiwake-pairs")
+    batches = [firsts[start : start + step] for start in range(0, len(firsts), step)]
+    pool, at_least = ThreadPoolExecutor(options.threads or CORES, "kikiwake-pairs"), 0
     try:
         with counter("Comparing entries", len(batches)) as advance:
-            for codes, scores, count in pool.map(search_batch, batches):
-                all_codes.append(codes)
-                all_scores.append(scores)
+            for findings, count in pool.map(search_batch, batches):
                 at_least += count
                 _require_few_enough(at_least, most, min_similarity)
+                yield findings
                 advance()
     finally:
         pool.shutdown(cancel_futures=True)
-    return np.concatenate(all_codes), np.concatenate(all_scores)
+
+
+def _as_queries(
+    matcher: Matcher, firsts: Numbers, profile: Profile
+) -> tuple[Numbers, Numbers, NDArray[np.float64], Numbers]:
+    """All the readings of the entries with these first readings, as `weigh` gives a query's.
+
+    Each has its number, its cost, its factor and the deletion cost of its entry's first reading.
+    """
+    ends = matcher.first_readings(matcher.entries_of_readings[firsts].astype(np.int64) + 1)
+    numbers = ranges(firsts, ends)
+    sizes = deletion_costs_of(matcher.readings.take(numbers), profile.costs)
+    first_sizes = np.repeat(sizes[np.cumsum(ends - firsts) - (ends - firsts)], ends - firsts)
+    costs = np.zeros(len(numbers), np.int64)
+    if matcher.has_other_readings:
+        costs += matcher.owners.costs[numbers]
+    return numbers, costs, factor_of(costs, sizes, first_sizes), first_sizes
+
+
+def _by_spelling(lexicon: Lexicon, options: PairsOptions, most: int) -> Iterator[_Findings]:
+    """Look up each spelling that may be another entry's too."""
+    allowed, first_readings = lexicon.allowed(options.where), lexicon.matcher.first_readings
+    shared = lexicon.by_spelling().with_shared_hashes()
+    rows_by_word: dict[str, list[int]] = {}
+    for entry in (shared if allowed is None else shared[allowed[shared]]).tolist():
+        rows_by_word.setdefault(lexicon.contents.words[entry], []).append(entry)
+    count = 0
+    for word, rows in rows_by_word.items():
+        alike = {
+            entry: 1 - difference
+            for entry, difference in sorted(lexicon.spelled_like(word).items())
+            if 1 - difference >= options.min_similarity and (allowed is None or allowed[entry])
+        }
+        entries, scores = np.array(list(alike)), np.array(list(alike.values()))
+        count += int((len(entries) - np.searchsorted(entries, rows, "right")).sum())
+        _require_few_enough(count, most, options.min_similarity)
+        ones, others = np.nonzero(np.array(rows)[:, None] < entries)
+        yield _Findings(
+            first_readings(np.array(rows)[ones]), first_readings(entries[others]), scores[others]
+        )
 
 
 def _check_with_a_sample(

@@ -1,22 +1,115 @@
-"""Hits as rows of a table."""
+"""Hits and pairs, as lists that are also tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from kikiwake._sound.lists.entries import Hit
+from kikiwake._base.errors import first_few
+from kikiwake._base.tabular import Row, Tabular, renamed
+from kikiwake._sound.lists.entries import Entry, Hit, Query
 from kikiwake._sound.phonetics.alignment import spell
+from kikiwake._sound.phonetics.lattice import Reading
 
-_OUR_COLUMNS = ("query", "query_reading", "rank", "word", "reading", "distance", "alignment")
+_COLUMNS = ("query", "query_reading", "rank", "word", "reading", "distance", "alignment")
+_TAKEN = {*_COLUMNS, "spellings", "error"}
+_OF_A_PAIR = ("word", "reading")
+_NO_QUERY = Query("")
 
 
-def as_rows(query: str, reading: str, hits: Sequence[Hit]) -> Iterator[Mapping[str, Any]]:
-    for rank, hit in enumerate(hits, start=1):
-        ours = (query, reading, rank, hit.word, hit.reading, hit.distance, spell(hit.alignment))
-        row: dict[str, Any] = dict(zip(_OUR_COLUMNS, ours, strict=True))
-        if hit.spellings:
-            row["spellings"] = " ".join(hit.spellings)
-        taken = {*row, "spellings", "error"}
-        row |= {f"list.{k}" if k in taken else k: v for k, v in hit.fields.items()}
-        # A list's own column of this name keeps it, since programs may already read it there.
-        row["hit.similarity" if "similarity" in row else "similarity"] = round(hit.similarity, 4)
-        yield row
+class Hits(list[Hit], Tabular):
+    """The hits of one query, nearest first. If it cannot be read, `error` says why."""
+
+    def __init__(
+        self,
+        hits: Iterable[Hit],
+        query: Query = _NO_QUERY,
+        readings: Sequence[Reading] = (),
+        error: str = "",
+    ) -> None:
+        super().__init__(hits)
+        self._query, self._readings, self.error = query, readings, error
+
+    @property
+    def query(self) -> str:
+        return self._query.text
+
+    @property
+    def readings(self) -> list[str]:
+        """The ways in which the query was read, the likeliest first."""
+        return [reading.kana for reading in self._readings]
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """The other columns of the query's row, if it came from a table."""
+        return dict(self._query.fields)
+
+    def _columns(self) -> Iterable[str]:
+        return _COLUMNS
+
+    def _rows(self) -> Iterator[Row]:
+        for rank, hit in enumerate(self, start=1):
+            ours = (self.query, hit.query_reading, rank, hit.word, hit.reading, hit.distance)
+            row: Row = dict(zip(_COLUMNS, (*ours, spell(hit.alignment)), strict=True))
+            if hit.spellings:
+                row["spellings"] = " ".join(hit.spellings)
+            row |= renamed(hit.fields, _TAKEN)
+            # A list's own column of this name keeps it, since programs may already read it there.
+            row["hit.similarity" if "similarity" in row else "similarity"] = round(
+                hit.similarity, 4
+            )
+            yield row
+
+
+class ManyHits(list[Hits], Tabular):
+    """The hits of each query, in the order of the queries."""
+
+    @property
+    def failures(self) -> str:
+        """A sentence on the queries that cannot be read, or "" if there are none."""
+        errors = [hits.error for hits in self if hits.error]
+        count = f"{len(errors):,} of {len(self):,} queries failed."
+        return f"{count} {first_few(errors)}" if errors else ""
+
+    def _columns(self) -> Iterable[str]:
+        return _COLUMNS
+
+    def _rows(self) -> Iterator[Row]:
+        list_columns = next((hits[0].fields for hits in self if hits), {})
+        for hits in self:
+            own = renamed(hits.fields, {*_TAKEN, "similarity", *list_columns}, "query")
+            no_hit = {"query": hits.query, "error": hits.error or "No entry fits."}
+            for row in hits._rows() if hits else [no_hit]:
+                yield row | own
+
+
+class Pair(NamedTuple):
+    """Two entries that sound alike. `first` is the one that comes earlier in the list.
+
+    Each has a `word`, the `reading` that matched, and `fields`. `similarity` runs from 0 to 1, and
+    is the greater of the two that a search gives from one entry to the other.
+    """
+
+    first: Entry
+    second: Entry
+    similarity: float
+
+
+class Pairs(list[Pair], Tabular):
+    """Pairs of entries, the most alike first."""
+
+    def __init__(self, pairs: Iterable[Pair], list_columns: Iterable[str] = ()) -> None:
+        super().__init__(pairs)
+        self._list_columns = list(list_columns)
+
+    def _columns(self) -> Iterable[str]:
+        names = [*_OF_A_PAIR, *renamed(dict.fromkeys(self._list_columns, ""), _OF_A_PAIR)]
+        return ["similarity", *(f"{side}.{name}" for side in ("first", "second") for name in names)]
+
+    def _rows(self) -> Iterator[Row]:
+        columns = self._columns()
+        for first, second, similarity in self:
+            cells = [round(similarity, 4), *_cells(first), *_cells(second)]
+            yield dict(zip(columns, cells, strict=True))
+
+
+def _cells(entry: Entry) -> list[object]:
+    return [entry.word, entry.reading, *(entry.fields or {}).values()]

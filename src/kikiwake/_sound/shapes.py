@@ -10,9 +10,9 @@ from typing import Any
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.find.transcript import Place, Transcript
 from kikiwake._sound.lists.entries import Entry, Hit
-from kikiwake._sound.pairs import Pair
-from kikiwake._sound.parody.song import Gap, Line, ParodyWord, Song
+from kikiwake._sound.parody.song import Gap, Line, OtherReading, ParodyWord, Song
 from kikiwake._sound.phonetics.alignment import Step
+from kikiwake._sound.results import Hits, Pair
 
 _WORD = {"word": "", "reading": ""}
 _FIELDS = {"fields": "The word list's other columns."}
@@ -29,7 +29,9 @@ SHAPES: dict[type, dict[str, str]] = {
     },
     Hit: {
         **_WORD,
-        "distance": "The sum of the alignment's costs; 0 is the same sound.",
+        "query_reading": "The one of the query's readings that matched.",
+        "distance": "The alignment's costs and reading_cost; 0 is the same sound.",
+        "reading_cost": "What a less likely reading of the query or the word adds.",
         "similarity": "From 0 to 1; 1 is the same sound.",
         "rarity_cost": "What familiarity adds to the distance, for the order.",
         "spellings": "Homophones, in the built-in lists.",
@@ -49,10 +51,17 @@ SHAPES: dict[type, dict[str, str]] = {
         "alternatives": "Other words for the stretch, best first.",
     },
     Gap: _TEXT | {"reason": "Why it stays as written."} | _MORAE,
+    OtherReading: {
+        **_TEXT,
+        "reading": "",
+        **_MORAE,
+        "ruby": "The line with the ruby that picks it.",
+    },
     Line: {
         "number": "Counted from 1.",
         "text": "",
         "reading": "",
+        "other_readings": "How some of its words may also be read.",
         "parody": "",
         "cost": "",
         "words": "",
@@ -76,13 +85,18 @@ _NESTED = {list, tuple, *SHAPES}
 
 def as_json(result: Any) -> Any:
     """A result, or a list of them, in JSON's types."""
-    if type(result) in (list, tuple):
+    if isinstance(result, list) or type(result) is tuple:
         return [as_json(item) if type(item) in _NESTED else item for item in result]
     shaped = {}
     for key in SHAPES[type(result)]:
         value = getattr(result, key)
         shaped[key] = as_json(value) if type(value) in _NESTED else value
     return shaped
+
+
+def hits_as_json(hits: Hits) -> dict[str, Any]:
+    first = hits.readings[0] if hits.readings else None
+    return {"query": hits.query, "reading": first, "readings": hits.readings, "hits": as_json(hits)}
 
 
 def matches_as_json(text: str, matches: Iterable[TermMatch]) -> list[dict[str, Any]]:

@@ -3,8 +3,8 @@
 import re
 
 from kikiwake._sound.index import Index, column_values
-from kikiwake._sound.lexicon import each_text
 from kikiwake._sound.lists.filters import value_key
+from kikiwake._sound.lists.store import each_text
 
 _MOST_VALUES_OFFERED = 100
 _NUMBER = re.compile(r"([0-9]{1,18})")

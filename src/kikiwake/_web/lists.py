@@ -1,6 +1,7 @@
 """The routes that take a visitor's own word list, and drop it again."""
 
 import io
+import itertools
 import re
 import zipfile
 import zlib
@@ -11,8 +12,9 @@ from pydantic import Field
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.tables.table import LINES_ABOVE_DATA
 from kikiwake._base.tables.workbook import WORKBOOK_STARTS
-from kikiwake._sound.index import index_of_word_list, lexicon_of
+from kikiwake._sound.index import index_of_word_list
 from kikiwake._sound.lists.word_file import parse_word_list
+from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.choices import filters_of
 from kikiwake._web.lanes import Lanes
@@ -73,11 +75,7 @@ def _take(catalog: Catalog, request: ListRequest, data: bytes) -> Response:
     word_list, summary = parse_word_list(data, request.name, options, _check_size)
     _check_size(len(word_list.words), 1, spare_rows=0)
     index = index_of_word_list(word_list, options.frequency_column)
-    first = zip(range(_ENTRIES_SHOWN), word_list.words, word_list.readings, strict=False)
-    sample = [
-        {"word": word, "reading": reading, "fields": lexicon_of(index).fields(number)}
-        for number, word, reading in first
-    ]
+    sample = as_json(list(itertools.islice(index, _ENTRIES_SHOWN)))
     read = {"entries": len(index), "sample": sample, "summary": summary}
     return Json({"id": catalog.own_lists.add(index, size), "filters": filters_of(index)} | read)
 

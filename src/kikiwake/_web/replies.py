@@ -10,8 +10,8 @@ import pydantic_core
 from pydantic import BaseModel, Field, create_model
 from starlette.responses import JSONResponse
 
-from kikiwake._sound import pairs
-from kikiwake._sound.find import results
+from kikiwake._sound import results
+from kikiwake._sound.find import results as find_results
 from kikiwake._sound.find.transcript import Place
 from kikiwake._sound.lists import entries
 from kikiwake._sound.parody import song
@@ -60,21 +60,23 @@ def _in_json(hint: Any) -> Any:
 
 Step = _model_of(alignment.Step)
 Hit = _model_of(entries.Hit)
-Pair = _model_of(pairs.Pair)
+Pair = _model_of(results.Pair)
 ParodyWord = _model_of(song.ParodyWord)
 Gap = _model_of(song.Gap)
+OtherReading = _model_of(song.OtherReading)
 Line = _model_of(song.Line)
 Song = _model_of(song.Song)
 TermMatch = create_model(
     "TermMatch",
-    __base__=(_model_of(Place), _model_of(results.TermMatch)),
+    __base__=(_model_of(Place), _model_of(find_results.TermMatch)),
     replacement=(str, Field(description="The word as it must be written into this transcript.")),
 )
 
 
 class Result(BaseModel):
     query: str
-    reading: str = Field(description="The query in katakana, as it was read.")
+    reading: str = Field(description="The query's likeliest reading, in katakana.")
+    readings: list[str] = Field(description="All its readings, the likeliest first.")
     hits: list[Hit] = Field(description="Nearest first.")
 
 

@@ -9,13 +9,13 @@ from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from kikiwake._base.errors import UnreadableError
 from kikiwake._sound.index import lexicon_of
-from kikiwake._sound.lists.entries import Hit
+from kikiwake._sound.lists.entries import Query
 from kikiwake._sound.matching.matcher import Match
 from kikiwake._sound.options import PairsOptions, SearchOptions
 from kikiwake._sound.pairs import find_pairs
-from kikiwake._sound.phonetics.reading import read
+from kikiwake._sound.results import Hits
 from kikiwake._sound.search import Search
-from kikiwake._sound.shapes import as_json
+from kikiwake._sound.shapes import as_json, hits_as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lane, Lanes
 from kikiwake._web.parameters import ListName, job_options, lower, with_parameters
@@ -64,28 +64,25 @@ class _Searches:
     options: SearchOptions
 
     def __call__(self, queries: Sequence[str]) -> list[Response | Exception]:
-        readings: dict[str, str] = {}
-        answers: dict[str, Response | Exception] = {}
-        for query in queries:
+        search = Search(lexicon_of(self.catalog.index(self.list_name)), self.options)
+        readable, answers = [], dict[str, Response | Exception]()
+        for query in dict.fromkeys(queries):
             try:
-                readings[query] = read(query)
+                readable.append(search.read(Query(query)))
             except UnreadableError as error:
                 answers[query] = error
-        if readings:
-            search = Search(lexicon_of(self.catalog.index(self.list_name)), self.options)
-            found = search(list(readings.values()))
-            for (query, reading), hits in zip(readings.items(), found, strict=True):
-                answers[query] = _answer(query, reading, hits)
+        for hits in search(readable) if readable else []:
+            answers[hits.query] = _answer(hits)
         return [answers[query] for query in queries]
 
 
-def _answer(query: str, reading: str, hits: list[Hit]) -> Response | Exception:
+def _answer(hits: Hits) -> Response | Exception:
     if len(hits) > MAX_HITS:
         cause = (
             f"The threshold lets through over {MAX_HITS:,} hits. Tighten it, or give k a number."
         )
         return refusal("too_many_hits", cause, limit=MAX_HITS)
-    return Json({"query": query, "reading": reading, "hits": as_json(hits)})
+    return Json(hits_as_json(hits))
 
 
 def _pairs(catalog: Catalog, request: PairsRequest) -> Response:

@@ -26,22 +26,24 @@ class _SoundsLike(Metric):
     profile: "ProfileLike" = "parody"
 
     def _score(self, example: Any, pred: Any, *_: Any) -> Score:
-        from kikiwake._sound.phonetics import alignment
+        from kikiwake._sound.phonetics.alignment import align, spell
+        from kikiwake._sound.phonetics.comparing import compare
         from kikiwake._sound.phonetics.profile import load_profile
         from kikiwake._sound.phonetics.reading import read
 
         profile = load_profile(self.profile)
-        golds = [read(text) for text in gold_texts(get_field(example, self.gold, "example"))]
-        try:
-            answer = read(as_text(get_answer(pred, self.pred)))
-        except UnreadableError as error:
-            return Score(0, str(error))
-        scores = []
+        golds = gold_texts(get_field(example, self.gold, "example"))
         for gold in golds:
-            steps = alignment.align(gold, answer, profile)
-            cost, scale = sum(step.cost for step in steps), alignment.deletion_cost(gold, profile)
-            likeness = 1 - cost / max(cost, scale) if cost else 1
-            scores.append(Score(likeness, f"{gold} against {answer}: {alignment.spell(steps)}"))
+            read(gold)  # A gold that cannot be read is an error, and no fault of the answer.
+        answer, scores = as_text(get_answer(pred, self.pred)), []
+        for gold in golds:
+            try:
+                nearest = compare(gold, answer, profile)
+            except UnreadableError as error:
+                return Score(0, str(error))
+            wanted, given = nearest.query_reading, nearest.word_reading
+            steps = align(wanted, given, profile)
+            scores.append(Score(nearest.similarity, f"{wanted} against {given}: {spell(steps)}"))
         return max(scores)
 
 

@@ -11,7 +11,7 @@ def parse(text, saved_as="utf-8", **options):
     data = text.encode(saved_as)
     (words, readings, columns), summary = parse_word_list(data, "list", WordFileOptions(**options))
     fields = {name: list(map(it.cell, range(len(words)))) for name, it in columns.items()}
-    return list(map(" ".join, zip(words, readings, strict=True))), fields, summary
+    return list(map(" ".join, zip(words, readings.firsts, strict=True))), fields, summary
 
 
 @pytest.mark.parametrize("pos", ["地名", "名詞", "名前", "駅", "品詞なし", "短縮よみ", "noun"])

@@ -52,6 +52,6 @@ def test_bad_arrays_under_a_good_checksum_never_reach_the_kernel(saved):
 
 
 def test_a_newer_version_is_refused_by_name(saved):
-    saved.write_bytes(saved.read_bytes().replace(b'"version": 2', b'"version": 3'))
-    with pytest.raises(kw.InputError, match="version 3"):
+    saved.write_bytes(saved.read_bytes().replace(b'"version": 3', b'"version": 4'))
+    with pytest.raises(kw.InputError, match="version 4"):
         kw.Index.from_file(saved)

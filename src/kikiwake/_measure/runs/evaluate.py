@@ -13,13 +13,13 @@ from typing import Any
 from kikiwake._base.awaiting import call_in_thread, stop_if_cancelled
 from kikiwake._base.errors import InputError, quote, require_positive
 from kikiwake._base.files import StrPath
+from kikiwake._base.frames import is_data_frame, records_of
 from kikiwake._base.progress import notice
 from kikiwake._base.user_code import describe, name_of
 from kikiwake._measure.examples import Example
 from kikiwake._measure.metrics.judge import check_judges
 from kikiwake._measure.runs.collecting import Collector, with_metrics
 from kikiwake._measure.runs.export import check_exports, write_json
-from kikiwake._measure.runs.frames import is_data_frame, records_of
 from kikiwake._measure.runs.inputs import entry_point, prepare_arguments
 from kikiwake._measure.runs.reuse import take_over
 from kikiwake._measure.runs.rows import Header, Row

@@ -9,13 +9,13 @@ from typing import Any, Literal, overload
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.files import StrPath
+from kikiwake._base.frames import data_frame
 from kikiwake._base.progress import notice
 from kikiwake._base.terminal import show
 from kikiwake._measure.runs import display, requiring
 from kikiwake._measure.runs.comparison import Comparison, compare_all
 from kikiwake._measure.runs.export import as_table, write_csv, write_trec
 from kikiwake._measure.runs.figures import Figures
-from kikiwake._measure.runs.frames import data_frame
 from kikiwake._measure.runs.reducing import reduce_repeats
 from kikiwake._measure.runs.rescoring import score_rows
 from kikiwake._measure.runs.restoring import restored_if_whole

@@ -1,6 +1,6 @@
 """Match every stretch of words to the glossary, and keep the best matches that do not overlap."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._sound.find.candidates import deletion_costs_in, nearest_terms, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
 from kikiwake._sound.find.options import FindOptions
-from kikiwake._sound.find.results import TermMatch
+from kikiwake._sound.find.results import TermMatch, TermMatches
 from kikiwake._sound.find.transcript import Transcript
 from kikiwake._sound.find.words import Words, words_of
 from kikiwake._sound.find.written import spellings_of
@@ -21,6 +21,9 @@ from kikiwake._sound.phonetics.profile import Profile, load_profile
 
 MAX_CHARACTERS = 1_000_000
 _WORDS_AT_ONCE = 500
+# A word that is a letter away from a term may be another name, as NestJS is beside NextJS. So by
+# its letters alone, it is reported but not replaced.
+_CONFIDENCE_OF_A_SLIP = 0.5
 
 
 class _Candidate(NamedTuple):
@@ -28,7 +31,7 @@ class _Candidate(NamedTuple):
     similarity: float
     start: int
     end: int
-    entry: int
+    reading: int  # The term's, by its number in the matcher.
 
 
 def require_length(characters: int) -> None:
@@ -38,7 +41,7 @@ def require_length(characters: int) -> None:
         )
 
 
-def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> list[TermMatch]:
+def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches:
     if not isinstance(text, str):
         raise InputError(f"Expected text, not {type(text).__name__} {quote(text)}.")
     require_length(len(text))
@@ -53,17 +56,36 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> list[TermMa
     parts = [numbers[start : start + _WORDS_AT_ONCE] for start in numbers[::_WORDS_AT_ONCE]]
     matches, is_taken = [], bytearray(len(text))
     candidates = [found for of_part in map_batches(search, parts) for found in of_part]
-    for found in sorted(candidates, key=lambda found: -found.confidence):
-        confidence, similarity, start, end, entry = found
+    candidates += _respelled(lexicon, text, words, options.min_confidence, allowed)
+    for found in sorted(candidates, key=lambda one: (-one.confidence, one.start - one.end)):
+        confidence, similarity, start, end, number = found
         if any(is_taken[start:end]):
             continue
         is_taken[start:end] = b"\1" * (end - start)
-        word, reading = lexicon.contents.words[entry], lexicon.contents.readings[entry]
+        entry = lexicon.matcher.entries_of_readings.item(number)
+        word, reading = lexicon.contents.words[entry], lexicon.reading(number)
         written, fields = text[start:end], lexicon.fields(entry)
         matches.append(
             TermMatch(start, end, written, word, reading, similarity, confidence, fields)
         )
-    return sorted(matches, key=lambda match: match.start)
+    matches.sort(key=lambda match: match.start)
+    return TermMatches(matches, text, lexicon.contents.columns)
+
+
+def _respelled(
+    lexicon: Lexicon,
+    text: str,
+    words: Words,
+    min_confidence: float,
+    allowed: NDArray[np.bool_] | None,
+) -> Iterator[_Candidate]:
+    """The matches by spelling, whatever the readings."""
+    for start, end in words.respelled:
+        for entry, difference in sorted(lexicon.spelled_like(text[start:end]).items()):
+            confidence = _CONFIDENCE_OF_A_SLIP if difference else 1.0
+            if confidence >= min_confidence and (allowed is None or allowed[entry]):
+                reading = lexicon.matcher.first_readings(np.array([entry])).item()
+                yield _Candidate(confidence, 1.0 - difference, start, end, reading)
 
 
 def _candidates(
@@ -80,7 +102,7 @@ def _candidates(
     log_odds = log_odds_of(clues_of(words, stretches, terms))
     deletion_costs = deletion_costs_in(words, stretches, profile)
     cutoffs = greatest_distances(log_odds, deletion_costs, min_confidence)
-    matched, entries, distances = nearest_terms(
+    matched, readings, distances = nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, allowed
     )
     found = map(
@@ -89,6 +111,6 @@ def _candidates(
         similarities(distances, deletion_costs[matched]).tolist(),
         words.starts[stretches.firsts[matched]].tolist(),
         words.ends[stretches.lasts[matched]].tolist(),
-        entries.tolist(),
+        readings.tolist(),
     )
     return [candidate for candidate in found if candidate.confidence >= min_confidence]

@@ -1,5 +1,6 @@
 """The words of a transcript that a match may cover, as arrays."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.find.written import Spellings
+from kikiwake._sound.find.written import Spellings, Written, unknown_latin_phrases
 from kikiwake._sound.lists.frequency import listed_frequency
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.phonetics.kana import tidy
+from kikiwake._sound.phonetics.lattice import alternatives_of
 from kikiwake._sound.phonetics.passages import Token, read_passage
 from kikiwake._sound.phonetics.sudachi import look_up
 
@@ -22,6 +24,15 @@ _INSIDE_A_NAME = re.compile("[ \u3000・･=＝]")
 _SHORT_TERM = 2
 _SHORTEST_PART, _LONGEST_COMPOUND = 4, 40
 _NEVER_FIRST = "ァィゥェォャュョヮーッン"
+
+
+class Alternatives(NamedTuple):
+    """Alternative `i` is another reading of the words from `firsts[i]` to `lasts[i]`, in order."""
+
+    firsts: NDArray[np.int64]
+    lasts: NDArray[np.int64]
+    costs: NDArray[np.int64]
+    readings: Readings
 
 
 class Words(NamedTuple):
@@ -36,12 +47,20 @@ class Words(NamedTuple):
     starts_phrase: NDArray[np.bool_]
     is_particle: NDArray[np.bool_]  # Or an auxiliary, such as です.
     is_verb: NDArray[np.bool_]  # Or an adjective.
+    alternatives: Alternatives
+    respelled: list[tuple[int, int]]  # The spans that may be a term, spelled in another way.
 
 
 def words_of(speech: str, terms: Spellings) -> Words:
     """Punctuation, a line end and a term that is written right each end a run."""
     tokens = list(_tokens(speech))
-    is_right = _written_right(speech, tokens, terms)
+    places, is_right = _terms_in(speech, tokens, terms), bytearray(len(speech))
+    for place in places:
+        if place.is_right:
+            is_right[place.start : place.end] = b"\1" * (place.end - place.start)
+    # A single kanji in another form is seldom meant as the term.
+    spans = [(start, end) for start, end, text, _ in places if len(text) > 1]
+    spans += unknown_latin_phrases(speech)
     tokens = [token for token in tokens if not any(is_right[token.start : token.end])]
     starts = np.array([token.start for token in tokens], np.int64)
     ends = np.array([token.end for token in tokens], np.int64)
@@ -49,19 +68,37 @@ def words_of(speech: str, terms: Spellings) -> Words:
         end < start and not _INSIDE_A_NAME.fullmatch(speech, end, start)
         for end, start in zip([0, *ends.tolist()], starts.tolist(), strict=False)
     ]
+    runs = np.cumsum(starts_run, dtype=np.int64)
     written = [tidy(speech[token.start : token.end]) for token in tokens]
     frequencies = np.array([listed_frequency(word) for word in written])
     return Words(
         starts,
         ends,
-        np.cumsum(starts_run, dtype=np.int64),
+        runs,
         encode(token.reading for token in tokens),
         -np.log10(np.maximum(frequencies, 10**-UNLISTED_RARITY)),
         np.array([len(_KATAKANA.findall(word)) / len(word) for word in written]),
         np.array([token.starts_phrase for token in tokens]),
         np.array([token.part_of_speech in ("助詞", "助動詞") for token in tokens]),
         np.array([token.part_of_speech in ("動詞", "形容詞") for token in tokens]),
+        _alternatives(written, [token.reading for token in tokens], runs),
+        [
+            span
+            for span in spans
+            if not any(is_right[slice(*span)]) and "\n" not in speech[slice(*span)]
+        ],
     )
+
+
+def _alternatives(written: list[str], spoken: list[str], runs: NDArray[np.int64]) -> Alternatives:
+    edges = [0, *(np.flatnonzero(np.diff(runs)) + 1).tolist(), len(runs)]
+    places, readings = [], []
+    for start, end in itertools.pairwise(edges):
+        for first, last, kana, cost in alternatives_of(written[start:end], spoken[start:end]):
+            places += [start + first, start + last, cost]
+            readings.append(kana)
+    firsts, lasts, costs = np.array(places, np.int64).reshape(-1, 3).T.copy()
+    return Alternatives(firsts, lasts, costs, encode(readings))
 
 
 def _tokens(speech: str) -> Iterator[Token]:
@@ -91,11 +128,10 @@ def _split_compound(speech: str, token: Token) -> list[Token]:
     return [token]
 
 
-def _written_right(speech: str, tokens: list[Token], terms: Spellings) -> bytearray:
-    """A 1 for each character that is part of a term."""
+def _terms_in(speech: str, tokens: list[Token], terms: Spellings) -> list[Written]:
     edges = {edge for token in tokens for edge in (token.start, token.end)}
-    is_right = bytearray(len(speech))
-    for start, end, term in terms.places_in(speech):
-        if len(term) > _SHORT_TERM or (start in edges and end in edges):
-            is_right[start:end] = b"\1" * (end - start)
-    return is_right
+    return [
+        place
+        for place in terms.places_in(speech)
+        if len(place.text) > _SHORT_TERM or (place.start in edges and place.end in edges)
+    ]

@@ -45,7 +45,8 @@ def align_candidates(
     queries: Readings, numbers: Numbers, words: Readings, rarities: Floats, profile: Profile
 ) -> Candidates:
     """Align each of `words` with the query whose place is in `numbers`."""
-    pairs = np.stack([numbers, np.arange(words.size), queries.lengths[numbers]])
+    each = np.arange(words.size)
+    pairs = np.stack([numbers, each, queries.lengths[numbers], np.zeros_like(each), each])
     _, edits, bounds, _ = align_matches(queries, words, pairs, profile.costs)
     edits = edits[: bounds[-1]]
     used = np.bincount(edits, minlength=profile.costs.size) > 0

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from kikiwake._base.errors import InputError, UnreadableError, quote
 from kikiwake._base.progress import track_if_long
 from kikiwake._base.tables.table import MAX_ROWS
+from kikiwake._sound.lists.reading_list import ReadingList
 from kikiwake._sound.phonetics.alignment import Step
-from kikiwake._sound.phonetics.reading import FINISHED_READING, read
+from kikiwake._sound.phonetics.reading import FINISHED_READING, readings_of
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A word to index. Without a `reading`, one is derived from the word. `fields` come back
+    """A word to index. Without a `reading`, the word may have several. `fields` come back
     with the hit as text, and can be filtered on."""
 
     word: str
@@ -22,14 +23,22 @@ class Entry:
     fields: Mapping[str, object] | None = field(default=None, hash=False)
 
 
+class Query(NamedTuple):
+    text: str
+    reading: str = ""  # If the user gives one.
+    fields: Mapping[str, str] = {}  # The other columns of its row.
+    place: str = ""
+
+
 @dataclass(frozen=True, init=False)
 class Hit:
     """A word that a search found.
 
     `distance` is 0 for the same sound, and `similarity` is then 1. `alignment` sets the query
-    against the word mora by mora, and its costs sum to `distance`. Hits are ordered by `distance`
-    plus `rarity_cost`, which is 0 unless `familiarity` is used. `fields` holds the list's other
-    columns, and `spellings` the word's homophones in a built-in list.
+    against the word mora by mora, as `query_reading` and `reading`. Its costs and `reading_cost`
+    sum to `distance`. Hits are ordered by `distance` plus `rarity_cost`, which is 0 unless
+    `familiarity` is used. `fields` holds the list's other columns, and `spellings` the word's
+    homophones in a built-in list.
     """
 
     word: str
@@ -58,10 +67,20 @@ class Hit:
         values["spellings"], values["fields"], values["alignment"] = spellings, fields, alignment
         values["similarity"], values["rarity_cost"] = similarity, rarity_cost
 
+    @property
+    def query_reading(self) -> str:
+        """The one of the query's readings that matched."""
+        return "".join([step.query for step in self.alignment if step.query])
+
+    @property
+    def reading_cost(self) -> float:
+        """What a less likely reading of the query or of the word adds to the distance."""
+        return abs(round(self.distance - sum([step.cost for step in self.alignment]), 3))
+
 
 class ReadList(NamedTuple):
     words: list[str]
-    readings: list[str]
+    readings: ReadingList
     unreadable: list[str]
     fields: dict[int, dict[str, str]]  # By the number of the word, for those that have any.
 
@@ -74,11 +93,14 @@ def read_entries(entries: Iterable[str | Entry]) -> ReadList:
         entries = list(itertools.islice(entries, MAX_ROWS + 1))
     if len(entries) > MAX_ROWS:
         raise InputError(f"The word list is over the limit of {MAX_ROWS:,} words.")
-    result = ReadList([], [], [], {})
+    result = ReadList([], ReadingList(), [], {})
     for entry in track_if_long(entries, "Reading words"):
-        word, text = (entry, entry) if isinstance(entry, str) else _word_and_text(entry)
+        word, given = (entry, "") if isinstance(entry, str) else word_and_reading(entry)
         try:
-            result.readings.append(text if FINISHED_READING.fullmatch(text) else read(text))
+            if FINISHED_READING.fullmatch(given or word):
+                result.readings.add_sure(given or word)
+            else:
+                result.readings.add(readings_of(word, given))
             result.words.append(word)
         except UnreadableError:
             result.unreadable.append(word)
@@ -89,10 +111,11 @@ def read_entries(entries: Iterable[str | Entry]) -> ReadList:
     return result
 
 
-def _word_and_text(entry: object) -> tuple[str, str]:
+def word_and_reading(entry: object) -> tuple[str, str]:
+    """The reading is "" where none is given."""
     match entry:
         case Entry(str(word), None):
-            return word, word
+            return word, ""
         case Entry(str(word), str(reading)):
-            return word, reading if reading.strip() else word
+            return word, reading.strip()
     raise InputError(f"A word list holds text, or Entry objects of text, not {quote(entry)}.")

@@ -16,19 +16,22 @@ from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError
 from kikiwake._base.files import StrPath, check_version, write_atomically
-from kikiwake._sound.lists.store import Column, Contents, PackedTexts, Texts
+from kikiwake._sound.lists.by_spelling import BySpelling
+from kikiwake._sound.lists.store import Column, Contents, PackedTexts, Texts, each_text
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.matcher import Matcher
+from kikiwake._sound.matching.ranking import Owners
 from kikiwake._sound.matching.trie import NODE, Trie, prepare_saved_trie
 
-# Raise this when the arrays, or the numbering of sounds, change.
-FORMAT_VERSION = 2
+# Raise this when the arrays, the numbering of sounds or the keys of spellings change.
+FORMAT_VERSION = 3
 _FORMAT = "kikiwake-index"
 _FIRST_LINE = b"\x89kikiwake-index\n"
 _ALIGNMENT = 64
 _CHECKSUM_BYTES = 4
 _LONGEST_HEADER = 1 << 22
 _NUMBERS, _PLACES, _SHARES = np.dtype("<u4"), np.dtype("<i8"), np.dtype("<f4")
+_COSTS = np.dtype("<u2")
 
 
 def is_index_file(path: StrPath) -> bool:
@@ -51,6 +54,10 @@ def _pieces(contents: Contents) -> Iterator[Any]:
     (nodes, order), (morae, starts) = contents.matcher.trie, contents.matcher.readings
     arrays: dict[str, NDArray[Any]] = {"nodes": nodes, "order": order}
     arrays |= {"morae": morae, "morae.starts": starts}
+    owners = contents.matcher.owners
+    arrays |= {"owners": owners.entries, "owners.costs": owners.costs}
+    by_spelling = contents.by_spelling or BySpelling.of(each_text(contents.words))
+    arrays |= {"by_spelling": by_spelling.entries, "by_spelling.hashes": by_spelling.hashes}
     arrays |= _text_arrays("words", contents.words) | _text_arrays("readings", contents.readings)
     if contents.spellings:
         arrays |= _text_arrays("spellings", contents.spellings)
@@ -90,7 +97,7 @@ def load_contents(path: StrPath) -> Contents:
         header = json.loads(line)
     except (ValueError, RecursionError):
         raise damaged from None
-    header = check_version(header, path, _FORMAT, FORMAT_VERSION, {1: _without_its_trie})
+    header = check_version(header, path, _FORMAT, FORMAT_VERSION, _MIGRATIONS)
     body, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:].tobytes()
     if zlib.crc32(body.data) != int.from_bytes(checksum, "little"):
         raise damaged
@@ -105,10 +112,18 @@ def _without_its_trie(header: dict[str, Any]) -> dict[str, Any]:
     return header | {"rebuild": True}
 
 
+def _with_one_reading_each(header: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 held one reading for each entry, and did not say whether the user had given it."""
+    return header | {"empty": ["owners", "owners.costs", "by_spelling", "by_spelling.hashes"]}
+
+
+_MIGRATIONS = {1: _without_its_trie, 2: _with_one_reading_each}
+
+
 def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Contents:
     """The kernels check no bounds, and a checksum does not vouch for whatever wrote the file.
     So this raises ValueError for any array that could lead them astray."""
-    arrays: dict[str, NDArray[Any]] = {}
+    arrays: dict[str, NDArray[Any]] = dict.fromkeys(header.get("empty", []), body[:0])
     for name, size in header["bytes"].items():
         start = end + -end % _ALIGNMENT
         arrays[name], end = body[start : start + size], start + size
@@ -118,14 +133,18 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
 
     readings = texts("readings")
     if header.get("rebuild"):
-        morae, trie = encode(readings[at] for at in range(len(readings))), None
+        morae, trie = encode(each_text(readings)), None
     else:
         morae = Readings(arrays["morae"], arrays["morae.starts"].view(_PLACES))
         trie = Trie(arrays["nodes"].view(NODE), arrays["order"].view(_NUMBERS))
     if not morae.is_well_formed() or (trie and not prepare_saved_trie(trie)):
         raise ValueError("The sounds are damaged.")
+    owners = Owners(arrays["owners"].view(_NUMBERS), arrays["owners.costs"].view(_COSTS))
+    by_spelling = BySpelling(
+        arrays["by_spelling.hashes"].view(_NUMBERS), arrays["by_spelling"].view(_NUMBERS)
+    )
     contents = Contents(
-        Matcher(morae, trie),
+        Matcher(morae, trie, owners),
         texts("words"),
         readings,
         texts("spellings") if "spellings" in arrays else None,
@@ -134,6 +153,7 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
             for number, name in enumerate(header["columns"])
         },
         arrays["frequencies"].view(_SHARES) if "frequencies" in arrays else None,
+        by_spelling if len(by_spelling.hashes) else None,
     )
     if not _is_consistent(contents):
         raise ValueError("The arrays do not fit together.")
@@ -141,11 +161,26 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
 
 
 def _is_consistent(contents: Contents) -> bool:
-    matcher, words, readings, spellings, columns, frequencies = contents
-    per_entry = [matcher.trie.entries, words, readings, spellings, frequencies]
+    matcher, words, readings, spellings, columns, frequencies, by_spelling = contents
+    if len(matcher.trie.entries) != matcher.readings.size or not _has_sound_owners(matcher):
+        return False
+    if by_spelling and (
+        len(by_spelling.hashes) != len(by_spelling.entries)
+        or by_spelling.entries.max() >= matcher.size
+    ):
+        return False
+    per_entry = [words, readings, spellings, frequencies]
     per_entry += [column.codes for column in columns.values()]
-    if any(part is not None and len(part) != matcher.readings.size for part in per_entry):
+    if any(part is not None and len(part) != matcher.size for part in per_entry):
         return False
     if frequencies is not None and not 0 < frequencies.min() <= frequencies.max() <= 1:
         return False
     return all(column.codes.max() < len(column.values) for column in columns.values())
+
+
+def _has_sound_owners(matcher: Matcher) -> bool:
+    entries, costs = matcher.owners
+    if not matcher.has_other_readings:
+        return True
+    is_in_order = entries[0] == 0 and (np.diff(entries) <= 1).all()
+    return bool(len(entries) == len(costs) == matcher.readings.size and is_in_order)

@@ -1,28 +1,40 @@
-"""Many queries, from a file or standard input."""
+"""Many queries, from a file, standard input or a DataFrame."""
 
-from typing import NamedTuple
+from typing import Any
 
 from kikiwake._base.files import StrPath, read_bytes
 from kikiwake._base.tables.options import TableOptions, WordFileOptions
-from kikiwake._base.tables.table import report
-from kikiwake._sound.lists.word_columns import find_columns
+from kikiwake._base.tables.table import Table, report
+from kikiwake._sound.lists.entries import Query
+from kikiwake._sound.lists.frame_table import table_of_frame
+from kikiwake._sound.lists.word_columns import NO_VALUE, find_columns
 from kikiwake._sound.lists.word_file import joined_cells, read_word_table, text_of
 
 QUERY_NAMES = ("query", "queries", "クエリ", "クエリー", "検索語")
 
 
-class Query(NamedTuple):
-    text: str
-    reading: str = ""  # As the file gives it.
-    place: str = ""
-
-
 def read_queries(path: StrPath, column: str | None, how: TableOptions) -> list[Query]:
     options = WordFileOptions(how.encoding, how.sheet, how.header_line, word_column=column)
-    table = read_word_table(read_bytes(path), path, options, *QUERY_NAMES)
+    return queries_of(read_word_table(read_bytes(path), path, options, *QUERY_NAMES), column)
+
+
+def queries_of_frame(frame: Any) -> list[Query]:
+    return queries_of(table_of_frame(frame)) if len(frame) else []
+
+
+def queries_of(table: Table, column: str | None = None) -> list[Query]:
     named = 0 if len(table.columns) == 1 else table.find(QUERY_NAMES)
     column = column or (None if named is None else table.columns[named])
-    texts, readings = (joined_cells(table, at) for at in find_columns(table, column, None, "query"))
+    text_at, reading_at = find_columns(table, column, None, "query")
+    texts, readings = (map(text_of, joined_cells(table, at)) for at in (text_at, reading_at))
+    others = {at: name for at, name in enumerate(table.columns) if at not in text_at + reading_at}
     report(table.summary())
-    rows = enumerate(zip(texts, readings, strict=True))
-    return [Query(text_of(text), text_of(cell), table.place(at)) for at, (text, cell) in rows]
+    return [
+        Query(
+            text,
+            "" if reading.lower() in NO_VALUE else reading,
+            {name: text_of(row[at]) for at, name in others.items()},
+            table.place(number),
+        )
+        for number, (text, reading, row) in enumerate(zip(texts, readings, table.rows, strict=True))
+    ]

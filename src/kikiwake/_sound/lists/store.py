@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._sound.lists.by_spelling import BySpelling
 from kikiwake._sound.matching.matcher import Matcher
 
 
@@ -55,10 +56,15 @@ class Column(NamedTuple):
 class Contents(NamedTuple):
     matcher: Matcher
     words: Texts
-    readings: Texts
+    readings: Texts  # Each entry's first reading. The matcher has them all.
     spellings: Texts | None = None  # Each entry's homophones, joined by tabs.
     columns: Mapping[str, Column] = {}
     frequencies: NDArray[np.float32] | None = None  # Without them, they follow from the words.
+    by_spelling: BySpelling | None = None  # So does this.
+
+
+def each_text(texts: Texts) -> Iterable[str]:
+    return map(texts.__getitem__, range(len(texts)))
 
 
 def columns_of(fields: Sequence[Mapping[str, str]]) -> dict[str, Column]:

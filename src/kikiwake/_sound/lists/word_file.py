@@ -14,10 +14,13 @@ from kikiwake._base.tables.table import SizeCheck, Summary, Table, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._base.tables.writing import cell_text
 from kikiwake._sound.lists.dictionaries import read_dictionary
+from kikiwake._sound.lists.frame_table import table_of_frame
+from kikiwake._sound.lists.reading_list import ReadingList
 from kikiwake._sound.lists.store import Column
 from kikiwake._sound.lists.word_columns import NO_VALUE, find_columns, parts_of, word_schema
 from kikiwake._sound.phonetics.kana import is_silent
-from kikiwake._sound.phonetics.reading import read
+from kikiwake._sound.phonetics.lattice import Reading, cheapest
+from kikiwake._sound.phonetics.reading import read, readings_of
 
 _BETWEEN = re.compile("[/／|｜;；,，、]")
 _BRACKETS = re.compile(r"[(（\[［【〔](?<=..)([^(（\[［【〔]*)[)）\]］】〕]([\w\s・]*)")
@@ -27,7 +30,7 @@ _BOTH, _MOST_READINGS = r"\2/\1\2", 100
 
 class WordList(NamedTuple):
     words: list[str]
-    readings: list[str]
+    readings: ReadingList
     columns: dict[str, Column]
 
 
@@ -67,14 +70,23 @@ def read_word_file(path: StrPath, options: WordFileOptions) -> WordList:
     return word_list
 
 
+def read_word_frame(frame: Any, options: WordFileOptions) -> WordList:
+    word_list, summary = word_list_of(table_of_frame(frame), options)
+    report(summary)
+    return word_list
+
+
 def parse_word_list(
     data: bytes, name: StrPath, options: WordFileOptions, limits: SizeCheck | None = None
 ) -> tuple[WordList, Summary]:
     """Read a word list from memory. Nothing is logged or warned of: the summary holds it all."""
-    table = read_word_table(data, name, options, limits=limits)
+    return word_list_of(read_word_table(data, name, options, limits=limits), options)
+
+
+def word_list_of(table: Table, options: WordFileOptions) -> tuple[WordList, Summary]:
     word_at, reading_at = find_columns(table, options.word_column, options.reading_column)
     word_cells, reading_cells = joined_cells(table, word_at), joined_cells(table, reading_at)
-    words, readings, kept, unreadable = list(map(text_of, word_cells)), [], [], []
+    words, readings, kept, unreadable = list(map(text_of, word_cells)), ReadingList(), [], []
     for number, word in enumerate(track_if_long(words, "Reading words")):
         if "\n" in word and ("\t" in word or "," in word):
             fault = f'has a stray " on {table.place(number)}, whose word swallows the lines below.'
@@ -84,7 +96,8 @@ def parse_word_list(
                 found = _readings_by_part(table.rows[number], word_at, reading_at)
             else:
                 found = _readings(word_cells[number], reading_cells[number])
-            readings += found
+            for of_entry in found:
+                readings.add(of_entry)
             kept += [number] * len(found)
         except UnreadableError:
             unreadable.append(f"{table.place(number)} ({quote(word) if word else 'no word'})")
@@ -95,27 +108,43 @@ def parse_word_list(
     return WordList([words[n] for n in kept], readings, columns), table.summary(unreadable, "words")
 
 
-def _readings_by_part(row: list[Any], word_at: list[int], reading_at: list[int]) -> list[str]:
+def _readings_by_part(
+    row: list[Any], word_at: list[int], reading_at: list[int]
+) -> list[list[Reading]]:
     """Where the columns pair up, as 姓+名 and せい+めい do, each part is read by itself."""
     pairs = zip(word_at, reading_at, strict=True)
     each = [_readings(row[word], row[reading]) for word, reading in pairs if text_of(row[word])]
     if prod(map(len, each)) > _MOST_READINGS:
         raise UnreadableError
-    return [read("".join(pieces)) for pieces in product(*each)]
+    return [_joined(parts) for parts in product(*each)]
 
 
-def _readings(word_cell: Any, cell: Any) -> list[str]:
-    """A cell may hold several, as にほん/にっぽん or ナカジマ（ナカシマ） do, unless the word has
-    such marks too. Brackets that hold kanji are a note."""
+def _joined(parts: tuple[list[Reading], ...]) -> list[Reading]:
+    whole = [Reading("")]
+    for part in parts:
+        whole = [Reading(read(a.kana + b.kana), a.cost + b.cost) for a in whole for b in part]
+        whole = cheapest(whole) if len(whole) > 1 else whole
+    if not parts:
+        raise UnreadableError
+    return whole
+
+
+def _readings(word_cell: Any, cell: Any) -> list[list[Reading]]:
+    """The readings of each entry that the row gives.
+
+    A cell may give several entries, as にほん/にっぽん or ナカジマ（ナカシマ） do, unless the
+    word has such marks too. Brackets that hold kanji are a note.
+    """
     word, text = text_of(word_cell), text_of(cell)
     if not word or type(word_cell) in (list, dict, bool) or type(cell) in (dict, bool):
         raise UnreadableError
     if text.lower() in NO_VALUE:
-        return [read(word)]
+        return [readings_of(word)]
     if _BRACKETS.search(text) and not _BRACKETS.search(word):
         # What follows the brackets ends both readings, as in ナカジマ（ナカシマ）タロウ.
         text = _BRACKETS.sub(lambda it: it.expand(r"\2" if _KANJI.search(it[1]) else _BOTH), text)
     texts = _BETWEEN.split(text) if _BETWEEN.search(text) and not _BETWEEN.search(word) else [text]
     if isinstance(cell, list):
         texts = list(map(text_of, cell))
-    return [read(text) for text in texts if not all(map(is_silent, text))] or [read(word)]
+    given = [text for text in texts if not all(map(is_silent, text))]
+    return [readings_of(word, reading) for reading in given or [""]]

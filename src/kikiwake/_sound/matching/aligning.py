@@ -79,7 +79,7 @@ def align_matches(
     count = matches.shape[1]
     room = 2 * MAX_MORAE * count
     if count > _MOST_MATCHES_TO_GUESS_ROOM_FOR:
-        lengths = entries.starts[matches[1] + 1] - entries.starts[matches[1]]
+        lengths = entries.starts[matches[4] + 1] - entries.starts[matches[4]]
         room = int(matches[2].sum() + lengths.sum())
     steps, edits = np.empty(room, np.int64), np.empty(room, np.int32)
     found: Any = steps, edits, np.empty(count + 1, np.int64), np.empty(count, np.int64)
@@ -113,12 +113,12 @@ def _align(
     count, filled, bounds[0] = len(all_bounds) - 1, 0, 0
     # The entries lie far apart in memory, and asking for them all at once saves the waits.
     for number in range(count):
-        prefetch(skip(pointers(entry_morae), starts[matches[count + number]]))
+        prefetch(skip(pointers(entry_morae), starts[matches[4 * count + number]]))
     for number in range(count):
-        entry, length = matches[count + number], matches[2 * count + number]
+        reading, length = matches[4 * count + number], matches[2 * count + number]
         in_query = skip(pointers(query_morae), pointers(query_starts)[matches[number]])
-        in_word = skip(pointers(entry_morae), starts[entry])
-        size = starts[entry + 1] - starts[entry]
+        in_word = skip(pointers(entry_morae), starts[reading])
+        size = starts[reading + 1] - starts[reading]
         write_sounds(in_query, length, sound_after, query)
         start, end = int64(0), size
         if open_start or open_end:

@@ -22,6 +22,7 @@ SOUND_AFTER = np.zeros((FINAL + 1, 1 << BYTE), np.uint8)
 SOUND_AFTER[:, : len(MORAE)] = sounds.SOUND_AFTER
 LONG_MARK = MORAE["ー"]
 
+_MORA_TEXTS = list(MORAE)
 _NO_MORA = 255
 _LINE_END = ord("\n")
 
@@ -46,14 +47,17 @@ class Readings(NamedTuple):
         _write_all_sounds(self.morae, self.starts, SOUND_AFTER, found)
         return found
 
+    def kana(self, number: int) -> str:
+        morae = self.morae[self.starts.item(number) : self.starts.item(number + 1)]
+        return "".join(map(_MORA_TEXTS.__getitem__, morae.tolist()))
+
     def take(self, numbers: NDArray[np.integer]) -> "Readings":
         return self.cut(self.starts[numbers], self.starts[numbers + 1])
 
     def cut(self, starts: NDArray[np.integer], ends: NDArray[np.integer]) -> "Readings":
         """A reading for each stretch `morae[start:end]`."""
         new_starts = np.concatenate([[0], np.cumsum(ends - starts)], dtype=np.int64)
-        shifts = np.repeat(starts - new_starts[:-1], ends - starts)
-        return Readings(self.morae[np.arange(new_starts[-1]) + shifts], new_starts)
+        return Readings(self.morae[ranges(starts, ends)], new_starts)
 
     def is_well_formed(self) -> bool:
         """Whether the kernels, which check no bounds, can read these safely."""
@@ -63,6 +67,12 @@ class Readings(NamedTuple):
         return bool(1 <= lengths.min() <= lengths.max() <= MAX_MORAE) and (
             int(self.morae.max()) < len(MORAE)
         )
+
+
+def ranges(starts: NDArray[np.integer], ends: NDArray[np.integer]) -> NDArray[np.int64]:
+    """The numbers of each `range(start, end)`, one range after another."""
+    shifts = np.repeat(ends - np.cumsum(ends - starts), ends - starts)
+    return np.asarray(np.arange(len(shifts)) + shifts, np.int64)
 
 
 def _mora_table() -> Morae:
@@ -81,12 +91,12 @@ _MORA_OF_LETTERS = _mora_table()
 
 
 def encode(readings: Iterable[str]) -> Readings:
-    """Each reading must be one that `read` returned."""
+    """Each reading must be one that `read` returned. An item may hold several, one to a line."""
     require_compiler()
-    lines = [*readings, ""]
+    lines = "\n".join([*readings, ""])
     # The low bytes of the letters. The morae, which are no more, are then written over them.
-    morae = np.frombuffer(bytearray("\n".join(lines).encode("utf-16-le")[::2]), np.uint8)
-    starts = np.empty(len(lines), np.int64)
+    morae = np.frombuffer(bytearray(lines.encode("utf-16-le")[::2]), np.uint8)
+    starts = np.empty(lines.count("\n") + 1, np.int64)
     return Readings(morae[: _split_morae(morae, starts, _MORA_OF_LETTERS)], starts)
 
 

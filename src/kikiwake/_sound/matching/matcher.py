@@ -1,7 +1,8 @@
 """The one matcher. Search, pairs, parody, find, the rankers and fitting all call it.
 
 Readings and costs go in, and entry numbers and distances come out. Every result is exact: it is
-what the edit distance to each entry, and then a stable sort, would give. Costs are whole units.
+what the edit distance to each reading, and then a stable sort, would give. Costs are whole units.
+An entry with several readings has a path in the trie for each.
 """
 
 import functools
@@ -15,16 +16,26 @@ from kikiwake._base.locks import fork_safe
 from kikiwake._sound.matching.aligning import Alignments, align_matches
 from kikiwake._sound.matching.bounds import NEVER, Ints, costs_of, weighted_costs
 from kikiwake._sound.matching.encoding import SOUND_AFTER, Readings
-from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, EVERY_ENTRY, Candidates, Keys
+from kikiwake._sound.matching.ranking import (
+    COST_SHIFT,
+    ENTRY_SHIFT,
+    EVERY_ENTRY,
+    ONE_READING_EACH,
+    Candidates,
+    Keys,
+    Owners,
+)
 from kikiwake._sound.matching.searches import Job, search_all
 from kikiwake._sound.matching.trie import (
     IS_FULL,
     Trie,
     build_trie,
     build_trie_of_endings,
+    leaf_of,
     least_below,
 )
 from kikiwake._sound.phonetics.profile import Profile
+from kikiwake._sound.phonetics.sounds import to_sounds
 
 Match = Literal["whole", "start", "end", "inside"]
 Numbers = NDArray[np.int64]
@@ -57,8 +68,13 @@ class Matches(NamedTuple):
 
     @property
     def distances(self) -> Numbers:
-        """The cost of the sounds alone, without a prior or an end cost."""
+        """The cost of the sounds and of the entry's reading, without a prior or an end cost."""
         return np.asarray(self.table[3])
+
+    @property
+    def readings(self) -> Numbers:
+        """The number of the reading by which the entry matched."""
+        return np.asarray(self.table[4])
 
     def take(self, chosen: NDArray[np.integer] | NDArray[np.bool_]) -> "Matches":
         return Matches(np.ascontiguousarray(self.table[:, chosen]))
@@ -67,8 +83,10 @@ class Matches(NamedTuple):
 class Prior:
     """A cost for each entry of one matcher, which counts in the order but not against a cutoff."""
 
-    def __init__(self, costs: Numbers) -> None:
+    def __init__(self, costs: Numbers, owners: Owners = ONE_READING_EACH) -> None:
         self.costs = costs
+        if len(owners.entries):
+            costs = costs[owners.entries]
         self._keys = costs << COST_SHIFT | np.arange(len(costs)) << ENTRY_SHIFT
         self._least_keys: dict[bool, Keys] = {}
         self._is_flat = not costs.any()
@@ -82,10 +100,14 @@ class Prior:
 
 
 class Matcher:
-    """Finds the nearest of a list of readings. It is safe to share between threads."""
+    """Finds the nearest entries of a list. It is safe to share between threads."""
 
-    def __init__(self, readings: Readings, trie: Trie | None = None) -> None:
-        self.readings = readings
+    def __init__(
+        self, readings: Readings, trie: Trie | None = None, owners: Owners = ONE_READING_EACH
+    ) -> None:
+        self.readings, self.owners = readings, owners
+        self.has_other_readings = len(owners.entries) > 0
+        self.size = int(owners.entries[-1]) + 1 if self.has_other_readings else readings.size
         self.trie = trie or build_trie(readings)
         self._endings: Trie | None = None
         self._flat_prior: Prior | None = None
@@ -105,24 +127,26 @@ class Matcher:
     ) -> Matches:
         """The `k` best entries for each query, within its cutoff.
 
-        `match` says where in an entry the query lies. Of the entries that share a number in
-        `groups` (each below the number of entries), only the best is kept.
+        `match` says where in an entry the query lies. Of the readings that share a number in
+        `groups` (each below the number of readings), only the best is kept. By default, those
+        are the readings of one entry.
         """
         open_start = match in _OPEN_START
         trie = self._trie_of_endings() if open_start else self.trie
-        if open_start and groups is None:  # An entry is in that trie once for each ending.
-            groups = self._own_numbers
+        # In the trie of endings, even an entry with one reading has several paths.
+        if groups is None and (open_start or self.has_other_readings):
+            groups = self.entries_of_readings
         if match != "whole" and prior is None:
             # A free end makes thousands of ties. A prior's keys cut off those that come later.
             if self._flat_prior is None:
-                self._flat_prior = Prior(np.zeros(self.readings.size, np.int64))
+                self._flat_prior = Prior(np.zeros(self.size, np.int64), self.owners)
             prior = self._flat_prior
         job = Job(
             trie,
             self.readings,
             IS_FULL,
             SOUND_AFTER,
-            _candidates(trie, open_start, prior, allowed),
+            self._candidates(trie, open_start, prior, allowed),
             _NO_GROUPS if groups is None else groups,
             costs_of(profile, False),
             queries.sounds(),
@@ -154,7 +178,8 @@ class Matcher:
         `end_costs[query, n]` is added to the distance of a match with the first `n` morae, both in
         the order and against the cutoff. It may be negative, and NEVER rules that prefix out.
         The `k` best are kept for `each_prefix`, or else for all the prefixes together. `weights`
-        has a factor for the cost of swapping or dropping each of `queries.morae`.
+        has a factor for the cost of swapping or dropping each of `queries.morae`. Without `groups`,
+        an entry may match once by each of its readings.
         """
         if end_costs.shape[0] != queries.size or end_costs.shape[1] <= queries.lengths.max():
             raise ValueError("end_costs needs a row for each query and a column for each length.")
@@ -167,7 +192,7 @@ class Matcher:
             self.readings,
             IS_FULL,
             SOUND_AFTER,
-            _candidates(self.trie, False, prior, allowed),
+            self._candidates(self.trie, False, prior, allowed),
             _NO_GROUPS if groups is None else groups,
             costs,
             sounds,
@@ -194,8 +219,20 @@ class Matcher:
         return match not in _OPEN_START or self._endings is not None
 
     @functools.cached_property
-    def _own_numbers(self) -> NDArray[np.uint32]:
-        return np.arange(self.readings.size, dtype=np.uint32)
+    def entries_of_readings(self) -> NDArray[np.uint32]:
+        if self.has_other_readings:
+            return self.owners.entries
+        return np.arange(self.size, dtype=np.uint32)
+
+    def first_readings(self, entries: Numbers) -> Numbers:
+        """The number of each entry's first reading. Its others follow, up to the next entry's."""
+        if self.has_other_readings:
+            return self.owners.entries.searchsorted(entries.astype(np.uint32))
+        return entries
+
+    def entries_sounding_as(self, reading: str) -> NDArray[np.uint32]:
+        """Those with a reading of exactly this sound, whatever it costs."""
+        return self.entries_of_readings[leaf_of(self.trie, to_sounds(reading))]
 
     def _trie_of_endings(self) -> Trie:
         if self._endings is None:
@@ -203,8 +240,10 @@ class Matcher:
                 self._endings = self._endings or build_trie_of_endings(self.readings)
         return self._endings
 
-
-def _candidates(
-    trie: Trie, open_start: bool, prior: Prior | None, allowed: NDArray[np.bool_] | None
-) -> Candidates:
-    return (EVERY_ENTRY if prior is None else prior.candidates(trie, open_start)).among(allowed)
+    def _candidates(
+        self, trie: Trie, open_start: bool, prior: Prior | None, allowed: NDArray[np.bool_] | None
+    ) -> Candidates:
+        candidates = EVERY_ENTRY if prior is None else prior.candidates(trie, open_start)
+        if self.has_other_readings:
+            candidates = candidates._replace(owners=self.owners)
+        return candidates.among(allowed)

@@ -14,6 +14,7 @@ from kikiwake._sound.matching.matcher import Matcher, Matches, Numbers
 from kikiwake._sound.matching.ranking import EVERY_ENTRY
 from kikiwake._sound.matching.searches import Job, search_all
 from kikiwake._sound.matching.trie import IS_FULL, Trie, build_trie
+from kikiwake._sound.phonetics.lattice import with_reading_cost
 from kikiwake._sound.phonetics.profile import Profile
 from kikiwake._sound.phonetics.sounds import FINAL
 
@@ -28,7 +29,7 @@ class Neighbours:
         self, matcher: Matcher, profile: Profile, allowed: NDArray[np.bool_] | None
     ) -> None:
         self._matcher, self._profile = matcher, profile
-        self._candidates = EVERY_ENTRY.among(allowed)
+        self._candidates = EVERY_ENTRY.among(allowed)._replace(owners=matcher.owners)
         readings = matcher.readings
         sounds = _backwards(readings.sounds(), readings)
         plain = np.where(sounds > FINAL, sounds - FINAL, sounds).astype(np.uint8)
@@ -39,7 +40,7 @@ class Neighbours:
         self._backward_costs = costs_for_walk(costs, np.hstack([costs[:, :1], either, either]))
 
     def of(self, queries: Readings, cutoffs: Numbers) -> Matches:
-        """The matches of each query, in no order."""
+        """The matches of each query, in no order, with one for each reading of an entry."""
         sounds, middles = queries.sounds(), queries.lengths // 2
         forward = self._walk(
             self._matcher.trie, costs_of(self._profile, False), sounds, queries, cutoffs, middles
@@ -53,9 +54,12 @@ class Neighbours:
             queries.lengths - 1 - middles,
         )
         size = self._matcher.readings.size
-        codes, known = (found.queries * size + found.entries for found in (backward, forward))
+        codes, known = (found.queries * size + found.readings for found in (backward, forward))
         new = backward.take(~np.isin(codes, known, assume_unique=True, kind="sort"))
         new.distances[:] = self._matcher.align(queries, new, self._profile).distances()
+        if self._matcher.has_other_readings:
+            costs = self._matcher.owners.costs[new.readings]
+            new.distances[:] = with_reading_cost(new.distances, costs)
         new = new.take(new.distances <= cutoffs[new.queries])
         return Matches(np.hstack([forward.table, new.table]))
 

@@ -1,6 +1,6 @@
 """The best matches so far, as a heap of keys.
 
-A key packs a cost, an entry's number and the number of query morae that were matched. Keys sort
+A key packs a cost, a reading's number and the number of query morae that were matched. Keys sort
 by cost, so ties come out in list order.
 """
 
@@ -19,12 +19,27 @@ END_MASK, ENTRY_MASK = (1 << ENTRY_SHIFT) - 1, (1 << COST_SHIFT - ENTRY_SHIFT) -
 EMPTY = NEVER << COST_SHIFT
 
 
+class Owners(NamedTuple):
+    """Each reading's entry, in ascending order, and its cost. An entry's first reading costs 0.
+
+    The arrays are empty if each entry has one reading, which then has the entry's own number.
+    """
+
+    entries: NDArray[np.uint32]
+    costs: NDArray[np.uint16]
+
+
+ONE_READING_EACH = Owners(np.zeros(0, np.uint32), np.zeros(0, np.uint16))
+
+
 class Candidates(NamedTuple):
     """Which entries may match, and with what prior. An array is empty where it is not needed."""
 
     allowed: NDArray[np.uint8]
-    keys: Keys  # Each entry's key at distance 0, which holds its prior.
-    least_keys: Keys  # For each node, the least key of an entry below it.
+    keys: Keys  # Each reading's key at distance 0, which holds its entry's prior.
+    least_keys: Keys  # For each node, the least key of a reading below it.
+
+    owners: Owners = ONE_READING_EACH
 
     def among(self, allowed: NDArray[np.bool_] | None) -> "Candidates":
         return self if allowed is None else self._replace(allowed=allowed.view(np.uint8))

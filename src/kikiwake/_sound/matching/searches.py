@@ -38,11 +38,11 @@ class Job(NamedTuple):
     """A list to search, its queries, and what counts as a match. Unused arrays are empty."""
 
     trie: Trie
-    entries: Readings
+    readings: Readings
     is_full: NDArray[np.uint8]
     sound_after: Morae
     candidates: Candidates
-    groups: NDArray[np.uint32]
+    groups: NDArray[np.uint32]  # For each reading.
     costs: Costs
     queries: Sounds
     starts: Numbers  # Of each query in `queries`.
@@ -60,13 +60,13 @@ class Job(NamedTuple):
 
 
 def search_all(job: Job) -> Numbers:
-    """Four rows, with a column for each match: its query, entry, end in the query and distance."""
+    """A column for each match: its query, entry, end in the query, distance and reading."""
     count, done, tables = len(job.starts) - 1, 0, []
     ints, longs = np.empty(_ROOM_FOR_INTS, np.int32), np.empty(_MOST_WAITING, np.int64)
     seen = np.zeros(len(job.groups) // 8 + 1, np.uint8)  # There is a bit for each group.
     room = 2 * min(job.k, _FIRST_HEAP) * (count + 1) * (job.end_count if job.each_prefix else 1)
     while True:
-        found = np.empty((4, room), np.int64)
+        found = np.empty((5, room), np.int64)
         # Numba is slow to work out the type of a named tuple, which it does on every call.
         done, filled, needed = _search(tuple(job), done, found, ints, longs, seen)
         tables.append(found[:, :filled])
@@ -120,7 +120,7 @@ def _search(
         size = min(job.k, usual_size) if is_given(job.cutoffs) else job.k
         if is_given(job.groups) or job.exclude_same:
             size *= 2
-        # The heaps lie where the matches will go, in the table's last row.
+        # The heaps lie where the matches will go, in the table's row of distances.
         keys, heap_count = skip(found, 3 * room + filled), length + 1 if job.each_prefix else 1
         count, is_complete = 0, False
         while not is_complete:
@@ -144,16 +144,18 @@ def _search(
 
         for at in range(filled, filled + count):
             key = found[3 * room + at]
-            entry, end, distance = (
+            reading, end, distance = (
                 key >> ENTRY_SHIFT & ENTRY_MASK,
                 key & END_MASK,
                 key >> COST_SHIFT,
             )
             if is_given(job.candidates.keys):
-                distance -= job.candidates.keys[entry] >> COST_SHIFT
+                distance -= job.candidates.keys[reading] >> COST_SHIFT
             if is_given(end_costs):
                 distance -= end_costs[end]
-            found[at], found[room + at] = number, entry
+            owners = job.candidates.owners.entries
+            entry = int64(owners[reading]) if is_given(owners) else reading
+            found[at], found[room + at], found[4 * room + at] = number, entry, reading
             found[2 * room + at], found[3 * room + at] = end, distance
         filled += count
     return len(arrays.starts) - 1, filled, 0
@@ -173,17 +175,17 @@ def _choose(
         key = heap[at]
         if key == EMPTY or count == job.k:
             break
-        entry = key >> ENTRY_SHIFT & ENTRY_MASK
-        start = job.entries.starts[entry] if job.exclude_same else 0
-        if job.exclude_same and job.entries.starts[entry + 1] - start == task.length:
-            write_sounds(skip(job.entries.morae, start), task.length, job.sound_after, word)
+        reading = key >> ENTRY_SHIFT & ENTRY_MASK
+        start = job.readings.starts[reading] if job.exclude_same else 0
+        if job.exclude_same and job.readings.starts[reading + 1] - start == task.length:
+            write_sounds(skip(job.readings.morae, start), task.length, job.sound_after, word)
             same = 0
             while same < task.length and word[same] == task.query[same]:
                 same += 1
             if same == task.length:
                 continue
         if is_given(job.groups):
-            group = int64(job.groups[entry])
+            group = int64(job.groups[reading])
             if seen[group >> 3] >> (group & 7) & 1:
                 continue
             seen[group >> 3] |= 1 << (group & 7)

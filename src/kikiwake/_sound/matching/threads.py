@@ -1,12 +1,12 @@
 """Spread queries over the cores. The kernels release the GIL, so threads are enough."""
 
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from numba.core import config
 
-_Item = TypeVar("_Item", bound=Sized)
+_Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 CORES: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
@@ -20,6 +20,7 @@ def map_batches(
     work: Callable[[Sequence[_Item]], list[_Result]],
     items: Sequence[_Item],
     threads: int | None = None,
+    length: Callable[[Any], int] = len,
 ) -> list[_Result]:
     """`work` gives a result for each item of a batch. The results are in the order of `items`."""
     if not items:
@@ -27,7 +28,7 @@ def map_batches(
     threads = min(threads or CORES, len(items))
     count = min(len(items), max(threads * _BATCHES_PER_THREAD, len(items) // _USUAL_BATCH))
     # The longest items take the most time. Dealt out first, they keep no thread busy at the end.
-    order = sorted(range(len(items)), key=lambda at: -len(items[at]))
+    order = sorted(range(len(items)), key=lambda at: -length(items[at]))
     batches = iter([order[first::count] for first in range(count)])
     results: dict[int, _Result] = {}
 

@@ -30,7 +30,7 @@ _END_OF_CHAIN = -1
 
 class Trie(NamedTuple):
     nodes: Any  # Of NODE. Siblings come after their parent, those with the shortest words first.
-    entries: NDArray[np.uint32]  # Entry numbers, ascending within each leaf.
+    entries: NDArray[np.uint32]  # The numbers of the readings, ascending within each leaf.
 
 
 def build_trie(readings: Readings, sound_after: Morae = SOUND_AFTER) -> Trie:
@@ -145,6 +145,17 @@ def _measure_branches(all_nodes: Any, full_table: NDArray[np.uint8]) -> None:
         node.fewest = shortest.fewest + is_full[shortest.sound]
 
 
+def leaf_of(trie: Trie, sounds: list[int]) -> NDArray[np.uint32]:
+    """The numbers of the readings that have exactly these sounds."""
+    first, count, *_ = trie.nodes.item(0)
+    for sound in sounds:
+        children = trie.nodes["sound"][first : first + count].tolist()
+        if sound not in children:
+            return trie.entries[:0]
+        first, count, *_ = trie.nodes.item(first + children.index(sound))
+    return trie.entries[first : first + count]
+
+
 def least_below(trie: Trie, values: NDArray[np.int64]) -> NDArray[np.int64]:
     """For each node, the least of the `values` of the entries below it."""
     least = np.empty(len(trie.nodes), np.int64)
@@ -164,7 +175,7 @@ def _write_least_below(nodes: Any, in_leaves: NDArray[np.int64], out: NDArray[np
 
 
 def sound_groups(trie: Trie) -> NDArray[np.uint32]:
-    """For each entry, the number of the first entry that sounds exactly the same."""
+    """For each reading, the number of the first reading that sounds exactly the same."""
     is_first = np.zeros(len(trie.entries), np.bool_)
     is_first[trie.nodes["first"][trie.nodes["sound"] > FINAL]] = True
     groups = np.zeros(len(trie.entries), np.uint32)

@@ -14,6 +14,7 @@ from kikiwake._sound.matching.pointers import is_given, record, skip
 from kikiwake._sound.matching.ranking import COST_SHIFT, ENTRY_SHIFT, Candidates, Keys, keep
 from kikiwake._sound.matching.rows import bound_with_at_least, lower_bounds, write_next_row
 from kikiwake._sound.matching.trie import NODE, Trie
+from kikiwake._sound.phonetics.lattice import DOUBLING_COST
 from kikiwake._sound.phonetics.sounds import FINAL
 
 _NODE_MASK = (1 << 32) - 1
@@ -175,7 +176,8 @@ def _offer(
     if has_prefixes:
         path.sounds[depth] = leaf.sound
         write_next_row(skip(path.rows, depth * tables.width), int64(leaf.sound), tables)
-    worst = -NEVER << COST_SHIFT
+    owners, has_keys = candidates.owners, is_given(candidates.keys)
+    worst, has_owners = -NEVER << COST_SHIFT, is_given(owners.entries)
     for end in range(1 if has_prefixes else task.length, task.length + 1):
         heap = skip(heaps.keys, end * heaps.stride)
         if has_prefixes:
@@ -191,16 +193,20 @@ def _offer(
                     query, end, path.sounds, int64(0), length, task.costs, path.columns
                 )
                 query[end - 1] -= mark
+        in_sound = cost - task.end_costs[end] if has_prefixes else cost
         for at in range(leaf.count if cost <= limit else 0):
-            entry = int64(trie.entries[leaf.first + at])
-            if is_given(candidates.allowed) and not candidates.allowed[entry]:
+            reading = int64(trie.entries[leaf.first + at])
+            entry, total = reading, cost
+            if has_owners:
+                entry, extra = int64(owners.entries[reading]), int64(owners.costs[reading])
+                total += extra + in_sound * extra // DOUBLING_COST  # As in `with_reading_cost`.
+            if total > limit or (is_given(candidates.allowed) and not candidates.allowed[entry]):
                 continue
-            has_keys = is_given(candidates.keys)
-            key = cost << COST_SHIFT | end
-            key += candidates.keys[entry] if has_keys else entry << ENTRY_SHIFT
+            key = total << COST_SHIFT | end
+            key += candidates.keys[reading] if has_keys else reading << ENTRY_SHIFT
             if key < heap[0]:
                 keep(heap, heaps.size, key)
-            elif not has_keys:
+            elif not has_keys and not has_owners:
                 break  # The later entries of a leaf lose every tie.
         worst = max(worst, heap[0])
     return worst

@@ -15,8 +15,8 @@ from kikiwake._sound.matching.similarity import ROUNDING, deletion_costs_of_stre
 from kikiwake._sound.parody.locks import Placed
 from kikiwake._sound.parody.lyrics import SungLine
 from kikiwake._sound.parody.rules import Rules, Weights
-from kikiwake._sound.phonetics.alignment import distance
-from kikiwake._sound.phonetics.profile import UNITS_PER_COST
+from kikiwake._sound.phonetics.alignment import distance_in_sound
+from kikiwake._sound.phonetics.lattice import with_reading_cost
 
 LONGEST_STRETCH = 31
 
@@ -32,6 +32,7 @@ class Choice(NamedTuple):
     start: int
     end: int
     entry: int | None = None
+    reading: int = 0  # The entry's, by its number in the matcher.
     lock: Placed | None = None
 
 
@@ -93,12 +94,12 @@ class Choices:
             weights=None if self._weights is None else self._weights[start:stop],
         )
         loosest, choices, last = self._loosest[start], [], _CANNOT_CUT
-        _, entries, lengths, distances = matches.table.tolist()
-        for entry, length, apart in zip(entries, lengths, distances, strict=True):
+        _, entries, *columns = matches.table.tolist()
+        for entry, length, apart, reading in zip(entries, *columns, strict=True):
             rarity = rules.prior.costs.item(entry) if rules.prior else 0
             last = apart + rarity + rules.word_cost + after[length - 1]
             if apart <= loosest[length] or rules.options.min_similarity == 0:
-                choices.append(self._choice(last, start, start + length, entry))
+                choices.append(self._choice(last, start, start + length, entry, reading))
         if len(entries) == count:
             self._asked[start] = count
         else:
@@ -111,12 +112,15 @@ class Choices:
                 choices.append(self._choice(to_finish, start, start + length))
         self._known[start] = sorted(choices, key=lambda choice: choice.to_finish)
 
-    def _choice(self, to_finish: int, start: int, end: int, entry: int | None = None) -> Choice:
-        return Choice(to_finish, to_finish - self._rest[end], start, end, entry)
+    def _choice(
+        self, to_finish: int, start: int, end: int, entry: int | None = None, reading: int = 0
+    ) -> Choice:
+        return Choice(to_finish, to_finish - self._rest[end], start, end, entry, reading)
 
     def _locked(self, lock: Placed) -> Choice:
         stretch = "".join(self._line.morae[lock.start : lock.end])
-        apart = round(distance(stretch, lock.reading, self._rules.profile) * UNITS_PER_COST)
+        in_sound = distance_in_sound(stretch, lock.reading, self._rules.profile)
+        apart = with_reading_cost(in_sound, lock.reading_cost)
         to_finish = apart + self._rules.word_cost + self._after[lock.end]
         return self._choice(to_finish, lock.start, lock.end)._replace(lock=lock)
 

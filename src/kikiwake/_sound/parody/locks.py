@@ -12,9 +12,10 @@ from kikiwake._sound.matching.encoding import encode
 from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.parody.lyrics import SungLine, line_numbered
 from kikiwake._sound.parody.song import ParodyWord
-from kikiwake._sound.phonetics.alignment import distance
+from kikiwake._sound.phonetics.alignment import distance_in_sound
+from kikiwake._sound.phonetics.lattice import Reading, with_reading_cost
 from kikiwake._sound.phonetics.profile import Profile
-from kikiwake._sound.phonetics.reading import MAX_MORAE, read
+from kikiwake._sound.phonetics.reading import MAX_MORAE, read, readings_of
 
 MAX_LOCKS = 2000
 # A word that comes with no stretch is tried on those of up to this many morae more than its own.
@@ -48,6 +49,7 @@ class Placed(NamedTuple):
     end: int
     word: str
     reading: str
+    reading_cost: int
     entry: int | None  # Its row in the list, if it has one.
 
 
@@ -58,15 +60,16 @@ def place_locks(
     placed: dict[object, list[Placed]] = {}
     for lock in _as_locks(locks):
         chosen = lines if lock.line is None else [line_numbered(lines, lock.line)]
-        rows = lexicon.rows_of(lock.word)
-        if lock.reading is not None:
-            rows = [row for row in rows if lexicon.contents.readings[row] == read(lock.reading)]
-        readings = [lexicon.contents.readings[row] for row in rows]
-        readings = readings or [read(lock.reading or lock.word)]
+        options = _readings_of(lock, lexicon)
+        readings = [reading.kana for reading, _ in options]
         for line, start, end in _stretches(lock, readings, chosen, placed, profile):
             stretch = "".join(line.morae[start:end])
-            nearest = int(np.argmin([distance(stretch, one, profile) for one in readings]))
-            new = Placed(start, end, lock.word, readings[nearest], rows[nearest] if rows else None)
+            distances = [
+                with_reading_cost(distance_in_sound(stretch, kana, profile), cost)
+                for (kana, cost), _ in options
+            ]
+            reading, row = options[int(np.argmin(distances))]
+            new = Placed(start, end, lock.word, *reading, row)
             others = placed.setdefault(line.sound, [])
             if new in others:
                 continue
@@ -77,6 +80,16 @@ def place_locks(
                 )
             others.append(new)
     return placed
+
+
+def _readings_of(lock: Lock, lexicon: Lexicon) -> list[tuple[Reading, int | None]]:
+    """The ways to read the locked word, each with its row if the list has it so."""
+    listed: list[tuple[Reading, int | None]] = [
+        (reading, row) for row in lexicon.rows_of(lock.word) for reading in lexicon.readings(row)
+    ]
+    if lock.reading is not None:
+        listed = [(reading, row) for reading, row in listed if reading.kana == read(lock.reading)]
+    return listed or [(reading, None) for reading in readings_of(lock.word, lock.reading or "")]
 
 
 def _as_locks(locks: Locks) -> list[Lock]:

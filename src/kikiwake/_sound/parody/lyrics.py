@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 
 from kikiwake._base.errors import InputError, quote, with_code
+from kikiwake._sound.parody.song import OtherReading
 from kikiwake._sound.phonetics.kana import fold, is_silent, tidy
+from kikiwake._sound.phonetics.lattice import LISTED_COST, alternatives_in
 from kikiwake._sound.phonetics.passages import Token, cut_points, read_passage
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 from kikiwake._sound.phonetics.sounds import split_morae
@@ -29,7 +31,8 @@ class SungLine:
         self._words: list[Token] = []
         self._with_ruby = parentheses_as_ruby(text)
         is_heading = _HEADING.fullmatch(tidy(text).strip())
-        for token in [] if is_heading else read_passage(self._with_ruby):
+        self._tokens = [] if is_heading else read_passage(self._with_ruby)
+        for token in self._tokens:
             position = len(self.morae)
             if token.kind == "word":
                 self._words.append(token)
@@ -49,6 +52,19 @@ class SungLine:
     @property
     def word_readings(self) -> list[str]:
         return [word.reading for word in self._words]
+
+    @functools.cached_property
+    def other_readings(self) -> tuple[OtherReading, ...]:
+        """The likely ones, from the start of the line on."""
+        tokens, text, found = self._tokens, self.text, []
+        positions = [0, *itertools.accumulate(len(split_morae(one.reading)) for one in tokens)]
+        for first, last, kana, cost in alternatives_in(self._with_ruby, tokens):
+            start, end = tokens[first].start, tokens[last].end
+            if cost <= LISTED_COST:
+                ruby = f"{text[:start]}｜{text[start:end]}《{kana}》{text[end:]}"
+                place = positions[first], positions[last + 1]
+                found.append(OtherReading(text[start:end], kana, *place, ruby))
+        return tuple(found)
 
     def can_cut(self, position: int) -> bool:
         return position == len(self.morae) or self.morae[position] != "ー"

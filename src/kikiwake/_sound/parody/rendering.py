@@ -12,6 +12,7 @@ from kikiwake._sound.parody.rules import Rules, Weights
 from kikiwake._sound.parody.series import Series
 from kikiwake._sound.parody.song import Gap, Line, ParodyWord
 from kikiwake._sound.phonetics.alignment import Step, align
+from kikiwake._sound.phonetics.lattice import Reading, with_reading_cost
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST
 
 
@@ -37,7 +38,8 @@ def render(
         parts.append(Gap(line.written(start, end), "no fit", start, end))
     if (end := len(line.morae)) in line.unreadable:
         parts.append(Gap(line.written_unreadable(end), "unreadable", end, end))
-    return Line(number, line.text, "".join(line.morae), tuple(parts), series.cost / UNITS_PER_COST)
+    reading, cost = "".join(line.morae), series.cost / UNITS_PER_COST
+    return Line(number, line.text, reading, tuple(parts), cost, (), line.other_readings)
 
 
 def _has_word(choice: Choice) -> bool:
@@ -55,7 +57,7 @@ def _words(
     chosen = list(filter(_has_word, series.choices))
     if not chosen:
         return []
-    lexicon, contents = rules.lexicon, rules.lexicon.contents
+    lexicon = rules.lexicon
     readings = ["".join(line.morae[choice.start : choice.end]) for choice in chosen]
     texts = [line.shown(choice.start, choice.end) for choice in chosen]
     stretches = encode(readings)
@@ -64,38 +66,42 @@ def _words(
     def word_for(
         at: int,
         word: str,
-        reading: str,
+        reading: Reading,
         entry: int | None,
         steps: tuple[Step, ...],
         others: tuple[ParodyWord, ...] = (),
         locked: bool = False,
     ) -> ParodyWord:
-        units = round(sum([step.cost for step in steps]) * UNITS_PER_COST)
+        in_sound = round(sum([step.cost for step in steps]) * UNITS_PER_COST)
+        units = with_reading_cost(in_sound, reading.cost)
         place = texts[at], number, chosen[at].start, chosen[at].end
         closeness = units / UNITS_PER_COST, max(deletion_costs[at] - units, 0) / deletion_costs[at]
         fields = {} if entry is None else lexicon.fields(entry)
-        return ParodyWord(word, reading, *place, *closeness, steps, fields, others, locked)
+        return ParodyWord(word, reading.kana, *place, *closeness, steps, fields, others, locked)
 
     # One call aligns the alternatives and, after them, the words that the search chose.
     if weights is not None:
         weights = np.concatenate([weights[choice.start : choice.end] for choice in chosen])
     matches = _other_matches(stretches, rules, weights, alternatives)
     matches += [
-        (at, choice.entry, choice.end - choice.start, 0)
+        (at, choice.entry, choice.end - choice.start, 0, choice.reading)
         for at, choice in enumerate(chosen)
         if choice.entry is not None
     ]
-    table = np.array(matches, np.int64).reshape(-1, 4).T.copy()
+    table = np.array(matches, np.int64).reshape(-1, 5).T.copy()
     alignments = lexicon.matcher.align(stretches, Matches(table), rules.profile).as_steps()
-    options: list[list[tuple[str, str, int | None, tuple[Step, ...]]]] = [[] for _ in chosen]
-    for (at, entry, _, _), steps in zip(matches, alignments, strict=True):
-        options[at].append((contents.words[entry], contents.readings[entry], entry, steps))
+    options: list[list[tuple[str, Reading, int | None, tuple[Step, ...]]]] = [[] for _ in chosen]
+    for (at, entry, _, _, matched), steps in zip(matches, alignments, strict=True):
+        reading = Reading(lexicon.reading(matched), lexicon.reading_cost(matched))
+        options[at].append((lexicon.contents.words[entry], reading, entry, steps))
 
     words = []
     for at, choice in enumerate(chosen):
         if lock := choice.lock:
             steps = align(readings[at], lock.reading, rules.profile)
-            options[at].append((lock.word, lock.reading, lock.entry, steps))
+            options[at].append(
+                (lock.word, Reading(lock.reading, lock.reading_cost), lock.entry, steps)
+            )
         *others, own = options[at]
         others = [other for other in others if other[0] != own[0]][:alternatives]
         offered = tuple(word_for(at, *other) for other in others)
@@ -105,7 +111,7 @@ def _words(
 
 def _other_matches(
     stretches: Readings, rules: Rules, weights: Weights | None, count: int
-) -> list[tuple[int, int, int, int]]:
+) -> list[tuple[int, ...]]:
     """The best words for each whole stretch, of those that the song can still use."""
     if count == 0:
         return []

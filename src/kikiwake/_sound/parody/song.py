@@ -1,9 +1,16 @@
 """What `Index.parody` returns."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kikiwake._sound.phonetics.alignment import Step
+from kikiwake._base.tabular import Row, Tabular, renamed
+from kikiwake._sound.phonetics.alignment import Step, spell
+
+_COLUMNS = (
+    *("line", "version", "text", "word", "reading", "distance", "similarity"),
+    *("alignment", "alternatives", "gap"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +54,26 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class OtherReading:
+    """Another `reading` of `text`, which is now sung as the morae from `start` up to `end`.
+
+    To have it sung so, give `ruby` in place of the line.
+    """
+
+    text: str
+    reading: str
+    start: int
+    end: int
+    ruby: str
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """One line of the lyrics, numbered from 1, and its parody. `str(line)` is the parody.
 
     `reading` is how `text` was read. `parts` holds the words and the gaps in order, and `cost`
     is the sum that they make least. `versions` holds the best series for the line, this one
-    first, where more than one was asked for.
+    first, where more than one was asked for. `other_readings` offers other ways to read its words.
     """
 
     number: int
@@ -61,6 +82,7 @@ class Line:
     parts: tuple[ParodyWord | Gap, ...]
     cost: float
     versions: tuple["Line", ...] = field(default=(), repr=False)
+    other_readings: tuple[OtherReading, ...] = field(default=(), repr=False)
 
     @property
     def words(self) -> list[ParodyWord]:
@@ -82,7 +104,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Song:
+class Song(Tabular):
     """The result of `Index.parody`. `str(song)` is the parody as plain text.
 
     `lines` has an item for each line of the lyrics, with the original `text` and the new `words`.
@@ -92,3 +114,31 @@ class Song:
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.lines))
+
+    def _columns(self) -> Iterable[str]:
+        return _COLUMNS
+
+    def _rows(self) -> Iterator[Row]:
+        """A row for each word or gap of each version, and one for a line that has neither."""
+        for line in self.lines:
+            for rank, version in enumerate(line.versions or [line], start=1):
+                place = {"line": line.number, "version": rank}
+                if not version.parts:
+                    yield place | {"text": line.text}
+                for part in version.parts:
+                    yield place | _part_as_row(part)
+
+
+def _part_as_row(part: ParodyWord | Gap) -> Row:
+    if isinstance(part, Gap):
+        return {"text": part.text, "gap": part.reason}
+    row = {
+        "text": part.text,
+        "word": part.word,
+        "reading": part.reading,
+        "distance": part.distance,
+        "similarity": round(part.similarity, 4),
+        "alignment": spell(part.alignment),
+        "alternatives": " / ".join(other.word for other in part.alternatives),
+    }
+    return row | renamed(part.fields, _COLUMNS)

@@ -3,12 +3,9 @@
 import dataclasses
 from collections.abc import Iterable
 
-import numpy as np
-
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._base.progress import track_if_long
 from kikiwake._sound.lexicon import Lexicon
-from kikiwake._sound.matching.encoding import encode
 from kikiwake._sound.parody.choices import Choices
 from kikiwake._sound.parody.locks import place_locks
 from kikiwake._sound.parody.lyrics import SungLine, read_lyrics
@@ -36,12 +33,8 @@ class Writer:
     def _ban_the_lyrics_own_words(self) -> None:
         """Take out of the list each entry that sounds exactly as a word of the lyrics does."""
         readings = {reading for line in self._lines for reading in line.word_readings}
-        whole = [reading for reading in readings if FINISHED_READING.fullmatch(reading)]
-        lexicon, exactly = self._rules.lexicon, np.zeros(len(whole), np.int64)
-        same = lexicon.matcher.search(
-            encode(whole), self._rules.profile, len(lexicon), cutoffs=exactly
-        )
-        self._rules.allowed[same.entries] = False
+        for reading in filter(FINISHED_READING.fullmatch, readings):
+            self._rules.allowed[self._rules.lexicon.matcher.entries_sounding_as(reading)] = False
 
     def write(self) -> Song:
         versions = self._options.versions

@@ -6,8 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, ProfileLike, load_profile
-from kikiwake._sound.phonetics.reading import read
+from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile
 from kikiwake._sound.phonetics.sounds import GAP, split_morae, to_sounds
 
 _COSTLY = 1.5
@@ -83,19 +82,16 @@ def align(query_reading: str, word_reading: str, profile: Profile) -> tuple[Step
     )
 
 
-def distance(query: str, word: str, profile: ProfileLike = "parody") -> float:
-    """How differently two Japanese words sound, from 0 for the same sound upwards.
-
-    It is the cost of editing `query` into `word` mora by mora, which may differ from the other way
-    round. `profile` sets the costs: "parody", "rhyme", "hearing", "spelling" or a profile's file.
-    """
-    steps = align(read(query), read(word), load_profile(profile))
-    return round(sum(step.cost for step in steps) * UNITS_PER_COST) / UNITS_PER_COST
+def distance_in_sound(query_reading: str, word_reading: str, profile: Profile) -> int:
+    """The cost of the alignment, in whole units."""
+    steps = align(query_reading, word_reading, profile)
+    return round(sum(step.cost for step in steps) * UNITS_PER_COST)
 
 
-def deletion_cost(reading: str, profile: Profile) -> float:
-    """The cost of dropping every mora."""
-    return int(profile.costs[to_sounds(reading), GAP].sum()) / UNITS_PER_COST
+def deletion_cost(reading: str, profile: Profile) -> int:
+    """The cost of dropping every mora, in whole units. It is at least 1, to divide by."""
+    costs = profile.costs
+    return max(sum([costs.item(sound, GAP) for sound in to_sounds(reading)]), 1)
 
 
 def spell(steps: Iterable[Step]) -> str:

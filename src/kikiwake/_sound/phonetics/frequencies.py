@@ -1,4 +1,4 @@
-"""How frequent words are, which settles the choice between the readings of Latin letters."""
+"""How frequent words are, which settles the choice between the readings of a word."""
 
 import functools
 import re
@@ -16,6 +16,11 @@ _NAME_WEIGHT = 10
 def english_frequency(word: str) -> float:
     """The share of English text that is `word`, or 0 if that is under one in a million."""
     return _frequent_words("en").get(word.lower(), 0.0)
+
+
+def spelling_frequency(word: str) -> float:
+    """The share of Japanese text that is spelled so, or 0 if that is under one in a million."""
+    return _frequent_words("ja").get(word, 0.0)
 
 
 def is_in_english(word: str) -> bool:

@@ -100,6 +100,16 @@ def read_latin_words(text: str, words: list[Word]) -> Iterator[Word]:
                 yield from _read_whole_or_in_parts(word, match.start())
 
 
+def other_latin_readings(word: str) -> list[str]:
+    """What else a word may be: romaji and not English, or a word and not initials."""
+    if not 2 < len(word) <= _MAX_ENGLISH_WORD or not _WORD.fullmatch(word):
+        return []
+    readings = dictionary_readings(word)[0]
+    if romaji := read_romaji(word):
+        readings.append(romaji)
+    return readings
+
+
 def _entry_around(match: re.Match[str], word: Word) -> Word | None:
     """`word`, if it takes in all of `match` and comes from OpenJTalk's dictionary."""
     # OpenJTalk calls the letters that it spells out for want of an entry a filler.

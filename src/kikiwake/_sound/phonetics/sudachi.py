@@ -32,6 +32,7 @@ class DictionaryEntry(NamedTuple):
 
     spelling: str
     reading: str
+    is_standard: bool  # 空 for ウツロ is not, since that word is usually spelled 虚ろ.
 
 
 @functools.cache
@@ -50,7 +51,9 @@ def look_up(spelling: str) -> list[DictionaryEntry]:
     """The entries spelled like this, in any letter case, that have a reading in kana."""
     with _lock:
         return [
-            DictionaryEntry(entry.dictionary_form(), fold(reading))
+            DictionaryEntry(
+                form := entry.dictionary_form(), fold(reading), form == entry.normalized_form()
+            )
             for entry in _dictionary().lookup(spelling.lower())
             if is_kana(reading := entry.reading_form())
         ]

@@ -30,7 +30,7 @@ def training_data(dataset: PhoneticSearchDataset) -> tuple[Fitter, list[Pair]]:
         Pair(read(query.query), [read(word) for word in query.positive])
         for query in dataset.queries
     ]
-    return Fitter(read_entries(dataset.words).readings), pairs
+    return Fitter(read_entries(dataset.words).readings.firsts), pairs
 
 
 def cross_validate(

@@ -1,18 +1,15 @@
 """Our own ranker: the index, behind the benchmark's interface."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from kikiwake._base.errors import require_positive
 from kikiwake._sound.lexicon import Lexicon
-from kikiwake._sound.lists.entries import read_entries
+from kikiwake._sound.lists.entries import Query, ReadList, read_entries
 from kikiwake._sound.lists.store import Contents
-from kikiwake._sound.matching.encoding import encode
-from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.matching.threads import map_batches
+from kikiwake._sound.options import SearchOptions
 from kikiwake._sound.phonetics.profile import Profile, ProfileLike, load_profile
-from kikiwake._sound.phonetics.reading import read
+from kikiwake._sound.search import Search
 from kikiwake._tasks.rankers.arguments import check_arguments, group_by_wordlist, warn_ranked_last
 
 
@@ -31,29 +28,25 @@ def rank_by_sound(
     if topn is not None:
         require_positive("topn", topn)
     costs = load_profile(profile)
-    queries = [read(text) for text in query_texts]
-    rankings: list[list[str]] = [[] for _ in queries]
+    rankings: list[list[str]] = [[] for _ in query_texts]
     all_unreadable: list[str] = []
     for wordlist, positions in group_by_wordlist(wordlists):
-        words, readings, unreadable, _ = read_entries(wordlist)
-        all_unreadable += unreadable
-        ranked = _rank([queries[at] for at in positions], words, readings, topn, costs)
+        listed = read_entries(wordlist)
+        all_unreadable += listed.unreadable
+        ranked = _rank([query_texts[at] for at in positions], listed, topn, costs)
         for position, ranking in zip(positions, ranked, strict=True):
-            rankings[position] = (ranking + unreadable)[:topn]
+            rankings[position] = (ranking + listed.unreadable)[:topn]
     warn_ranked_last(all_unreadable)
     return rankings
 
 
 def _rank(
-    queries: list[str], words: list[str], readings: list[str], topn: int | None, profile: Profile
+    queries: list[str], listed: ReadList, topn: int | None, profile: Profile
 ) -> list[list[str]]:
+    words, readings = listed.words, listed.readings
     if not words:
         return [[] for _ in queries]
-    lexicon = Lexicon(Contents(Matcher(encode(readings)), words, readings, None))
-    prior, by_number = lexicon.prior(None, profile), np.array(words, object)
-
-    def rank_batch(batch: Sequence[str]) -> list[list[str]]:
-        matches = lexicon.matcher.search(encode(batch), profile, topn or len(words), prior=prior)
-        return list(by_number[matches.entries.reshape(len(batch), -1)].tolist())
-
-    return map_batches(rank_batch, queries)
+    lexicon = Lexicon(Contents(readings.matcher(), words, readings.firsts))
+    search = Search(lexicon, SearchOptions(topn or len(words), profile))
+    asked, by_number = [search.read(Query(text)) for text in queries], np.array(words, object)
+    return [by_number[entries].tolist() for entries in map_batches(search.entries, asked)]

@@ -122,7 +122,7 @@ async function search() {
   if (!outcome) return;
   drawHits(outcome.answer?.hits ?? []);
   if (outcome.problem) status.refuse(outcome.problem);
-  else status.show(say.words.found(outcome.answer.reading, outcome.answer.hits.length));
+  else status.show(say.words.found(outcome.answer.readings.join(" / "), outcome.answer.hits.length));
 }
 
 function takeQuery() {

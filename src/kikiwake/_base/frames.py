@@ -1,4 +1,4 @@
-"""Examples from a pandas DataFrame, and rows as one. pandas is never needed for anything else."""
+"""Rows from a pandas DataFrame, and as one. pandas is never needed for anything else."""
 
 import sys
 from collections import Counter
