@@ -10,10 +10,22 @@ _DASHES = "-‐‑‒–—―−─━"
 _ORNAMENTS = "=☆★♪♫♬♩♡♥®©"
 _SPOKEN_PUNCTUATION = "%&"
 
+# Text copied from a PDF often has a radical in place of the kanji that looks the same. These are
+# the kanji for U+2E81 to U+2EF3, which NFKC leaves alone, from Unicode 15.0's
+# EquivalentUnifiedIdeograph.txt (© Unicode, Inc.). U+2E9A is not assigned.
+_KANJI_OF_RADICALS = (
+    "厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣尢𡯂巳幺彑𫜹忄心扌攵\u2e9a旡日月歺母民氵氺灬爫爫丬牛"
+    "犭王𤴔目示礻𥫗糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶"
+    "邑钅長镸长门𨸏阝雨青韦页风飞食𩙿飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟"
+)
+
 # NFKC would keep a spacing voicing mark from its kana, and turn ™ and Ⅲ into letters.
 _BEFORE_NFKC = str.maketrans(
     {"゛": "\u3099", "゜": "\u309a", "™": "®", "℠": "®"}
     | {numeral: str(int(unicodedata.numeric(numeral))) for numeral in "ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩⅪⅫⅰⅱⅲⅳⅴⅵⅶⅷⅸⅹ"}
+    | {chr(code): kanji for code, kanji in enumerate(_KANJI_OF_RADICALS, start=0x2E81)}
+    # NFKC would give these two radicals the forms 戶 and 黑, which Japanese does not use.
+    | {"\u2f3e": "戸", "\u2fca": "黒"}
 )
 # Zero-width marks and variation selectors, which come along with pasted text, and the voicing
 # marks that no kana has taken, as in あ゛.
@@ -52,7 +64,7 @@ KANJI = "々〆〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
 
 def tidy(text: str) -> str:
-    """Settle width, voicing marks, long-vowel look-alikes and iteration marks."""
+    """Settle width, radicals, voicing marks, long-vowel look-alikes and iteration marks."""
     return _ITERATED.sub(_write_out_iteration, _settle_long_vowels(_settle_width(text)))
 
 
