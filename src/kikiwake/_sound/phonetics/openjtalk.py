@@ -143,6 +143,11 @@ def _is_inside_number(text: str, position: int) -> bool:
     return position > 0 and text[position - 1 : position + 1].isdigit()
 
 
+def is_place(spelling: str) -> bool:
+    """Whether OpenJTalk takes `spelling` by itself for the name of a place."""
+    return [entry["pos_group2"] for _, entry in _analyse(spelling)] == ["地域"]
+
+
 def phonemes(text: str) -> list[str]:
     """OpenJTalk's own phonemes for `text`."""
     with _lock:

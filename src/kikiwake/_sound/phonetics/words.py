@@ -1,12 +1,15 @@
 """Split text into words and read each: OpenJTalk's analysis, corrected where we know better."""
 
+import bisect
 from collections.abc import Iterable
 
 from kikiwake._sound.phonetics.kana import fold, is_kana
 from kikiwake._sound.phonetics.latin import lower_shouted_words, read_latin_words
+from kikiwake._sound.phonetics.numbers import Respelling, spell_out_numbers
 from kikiwake._sound.phonetics.openjtalk import Word, pronounce
 from kikiwake._sound.phonetics.ruby import find_ruby
-from kikiwake._sound.phonetics.sudachi import find_missed_words
+from kikiwake._sound.phonetics.sudachi import find_missed_words, find_swallowed_particles
+from kikiwake._sound.phonetics.unlisted import find_classical_verbs, find_coinages
 
 
 def read_words(text: str) -> list[Word]:
@@ -16,32 +19,62 @@ def read_words(text: str) -> list[Word]:
         return _read_without_ruby(text)
 
     # The sentence is analysed with the bases in place, so that the words around them read right.
-    bare: list[str] = []
-    offsets: list[int] = []
+    bare, offsets = _respell(text, [Respelling(each.start, each.end, each.base) for each in ruby])
     given = []
-    position = 0
-    for start, end, base, reading in ruby:
-        bare.append(text[position:start] + base)
-        offsets.extend(range(position, start))
-        given.append(Word(len(offsets), len(offsets) + len(base), reading, ""))
-        offsets.extend([start] * len(base))
-        position = end
-    bare.append(text[position:])
-    offsets.extend(range(position, len(text) + 1))
-    bare_text = "".join(bare)
-    words = _override(bare_text, _read_without_ruby(bare_text), given)
-    return [word._replace(start=offsets[word.start], end=offsets[word.end]) for word in words]
+    for each in ruby:
+        start = bisect.bisect_left(offsets, each.start)
+        given.append(Word(start, start + len(each.base), each.reading, ""))
+    return _move_back(_override(bare, _read_without_ruby(bare), given), offsets)
 
 
 def _read_without_ruby(text: str) -> list[Word]:
+    numbers = spell_out_numbers(text)
+    if not numbers:
+        return _read_as_written(text)
+    spelled_out, offsets = _respell(text, numbers)
+    return _move_back(_read_as_written(spelled_out), offsets)
+
+
+def _read_as_written(text: str) -> list[Word]:
     text = lower_shouted_words(text)
     words = pronounce(text)
+    if particles := find_swallowed_particles(text, words):
+        # No word reaches across a space, so OpenJTalk now reads each noun without its particle.
+        spaced, offsets = _respell(text, [Respelling(p.start, p.start, " ") for p in particles])
+        words = _override(text, _move_back(pronounce(spaced), offsets), particles)
     for number, word in enumerate(words):
         # OpenJTalk has no sound for some stray kana, such as ゎ.
         if not word.reading and is_kana(written := text[word.start : word.end]):
             words[number] = word._replace(reading=fold(written))
-    words = _override(text, words, find_missed_words(text, words))
-    return _override(text, words, read_latin_words(text, words))
+    for find in (find_missed_words, find_classical_verbs, find_coinages, read_latin_words):
+        words = _override(text, words, find(text, words))
+    return words
+
+
+def _respell(text: str, respellings: list[Respelling]) -> tuple[str, list[int]]:
+    """The new text, and the offset in `text` of each of its characters and of its end."""
+    pieces = []
+    offsets: list[int] = []
+    position = 0
+    for start, end, spelling in respellings:
+        pieces.append(text[position:start] + spelling)
+        offsets.extend([*range(position, start), *[start] * len(spelling)])
+        position = end
+    offsets.extend(range(position, len(text) + 1))
+    return "".join(pieces) + text[position:], offsets
+
+
+def _move_back(words: list[Word], offsets: list[int]) -> list[Word]:
+    """Give `words` their places in the text as it was. The words of one respelling become one."""
+    moved: list[Word] = []
+    for word in words:
+        start, end = offsets[word.start], offsets[word.end]
+        if moved and moved[-1].start == start:
+            before = moved.pop()
+            if before.reading:
+                word = before._replace(reading=before.reading + word.reading)
+        moved.append(word._replace(start=start, end=end))
+    return moved
 
 
 def _override(text: str, words: list[Word], corrections: Iterable[Word]) -> list[Word]:
