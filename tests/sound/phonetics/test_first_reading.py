@@ -51,7 +51,7 @@ def test_a_kanji_before_katakana_is_read_as_before_other_loanwords(text, reading
     pairs("""
         竿の先 サオノサキ  長い竿 ナガイサオ  昨日竿を買った キノーサオオカッタ  秤 ハカリ
         蔓が伸びる ツルガノビル  所帯を持つ ショタイオモツ  竹竿 タケザオ  投げ竿 ナゲザオ
-        使用済み シヨーズミ  インスタ映え インスタバエ
+        使用済み シヨーズミ  インスタ映え インスタバエ  その貪欲が ソノドンヨクガ
     """),
 )
 def test_only_the_second_part_of_a_compound_is_voiced(text, reading):

@@ -130,7 +130,7 @@ def find_missed_words(text: str, words: list[Word]) -> Iterator[Word]:
         elif first == last and words[first].end == whole.end:
             if words[first].reading == whole.reading or _is_second_part(text, words, first):
                 continue
-            if _is_voiced_form(words[first], whole) or _is_obscure_place(text, words, first):
+            if _is_voiced_form(text, words[first], whole) or _is_obscure_place(text, words, first):
                 yield whole
 
 
@@ -192,7 +192,7 @@ def _is_second_part(text: str, words: list[Word], number: int) -> bool:
     return before.part_of_speech == "名詞" and before.subtype not in ("副詞可能", "代名詞")
 
 
-def _is_voiced_form(word: Word, whole: Word) -> bool:
+def _is_voiced_form(text: str, word: Word, whole: Word) -> bool:
     """Whether `word` is `whole` with the voicing that it has only in a compound (連濁)."""
     if word.subtype == "固有名詞":
         return False
@@ -200,7 +200,11 @@ def _is_voiced_form(word: Word, whole: Word) -> bool:
     voiced = fold(unicodedata.normalize("NFC", first + "\u3099"))
     if not word.reading.startswith(voiced):
         return False
-    return to_sounds(first + word.reading[1:]) == to_sounds(whole.reading)
+    if to_sounds(first + word.reading[1:]) != to_sounds(whole.reading):
+        return False
+    # 貪欲 is voiced even by itself, though Sudachi has トンヨク too.
+    by_itself, _ = read_frequent_word(text[word.start : word.end])
+    return not fold(by_itself).startswith(voiced)
 
 
 def _is_obscure_place(text: str, words: list[Word], number: int) -> bool:
