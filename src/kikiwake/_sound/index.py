@@ -173,7 +173,7 @@ def _with_columns_as_text(options: WordFileOptions) -> WordFileOptions:
 
 def _contents_of(word_list: "WordList") -> Contents:
     words, readings, columns = word_list
-    return Contents(readings.matcher(), words, readings.firsts, None, columns)
+    return Contents(readings.matcher(), words, readings.first_readings(), None, columns)
 
 
 def _contents_of_entries(entries: Iterable[str | Entry]) -> Contents:
@@ -186,7 +186,7 @@ def _contents_of_entries(entries: Iterable[str | Entry]) -> Contents:
         total = len(words) + len(unreadable)
         warn(f"Skipped {len(unreadable):,} of {total:,} words that cannot be read: {examples}.")
     rows = [fields.get(number, {}) for number in range(len(words))] if fields else []
-    return Contents(readings.matcher(), words, readings.firsts, None, columns_of(rows))
+    return Contents(readings.matcher(), words, readings.first_readings(), None, columns_of(rows))
 
 
 def index_of_word_list(word_list: "WordList", frequency_column: str | None) -> Index:

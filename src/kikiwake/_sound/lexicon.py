@@ -9,7 +9,7 @@ from kikiwake._sound.lists.by_spelling import BySpelling
 from kikiwake._sound.lists.entries import Entry
 from kikiwake._sound.lists.filters import Filters, Where
 from kikiwake._sound.lists.frequency import frequencies_of_words, rarities
-from kikiwake._sound.lists.store import Column, Contents, each_text
+from kikiwake._sound.lists.store import Column, Contents, Decoded, Texts, each_text
 from kikiwake._sound.matching.matcher import Prior
 from kikiwake._sound.matching.trie import sound_groups
 from kikiwake._sound.phonetics.lattice import Reading
@@ -25,6 +25,10 @@ class Lexicon:
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
         self.matcher = contents.matcher
+        # Each reading by its number in the matcher.
+        self.all_readings: Texts = contents.readings
+        if self.matcher.has_other_readings:
+            self.all_readings = Decoded(self.matcher.readings)
         self._filters = Filters(contents.columns)
         self._by_spelling = contents.by_spelling
         self._rarities: NDArray[np.float64] | None = None
@@ -40,18 +44,12 @@ class Lexicon:
             self.contents.words[number], self.contents.readings[number], self.fields(number)
         )
 
-    def reading(self, number: int) -> str:
-        """A reading, by its number in the matcher."""
-        if self.matcher.has_other_readings:
-            return self.matcher.readings.kana(number)
-        return self.contents.readings[number]
-
     def reading_cost(self, number: int) -> int:
         return self.matcher.owners.costs.item(number) if self.matcher.has_other_readings else 0
 
     def readings(self, entry: int) -> list[Reading]:
         numbers = range(*self.matcher.first_readings(np.array([entry, entry + 1])).tolist())
-        return [Reading(self.reading(number), self.reading_cost(number)) for number in numbers]
+        return [Reading(self.all_readings[number], self.reading_cost(number)) for number in numbers]
 
     def fields(self, number: int) -> dict[str, str]:
         if not self.contents.columns:

@@ -64,7 +64,7 @@ def find_pairs(lexicon: Lexicon, options: PairsOptions, most: int | None = None)
             lexicon.contents.words[owners.item(number)],
             lexicon.fields(owners.item(number)),
         )
-        entries[number] = Entry(word, lexicon.reading(number), fields)
+        entries[number] = Entry(word, lexicon.all_readings[number], fields)
     rows = zip(earlier[order].tolist(), later[order].tolist(), scores[order].tolist(), strict=True)
     pairs = (Pair(entries[first], entries[second], score) for first, second, score in rows)
     return Pairs(pairs, lexicon.contents.columns)

@@ -123,14 +123,17 @@ class Search:
         if _is_complete(batch, matches):
             return _Ranked(matches, firsts, matches.queries, [])
 
-        sizes = deletion_costs_of(firsts, self._profile.costs).tolist()
-        limits = self._cutoffs(firsts).tolist()
-        rows = self._rows(matches, [QueryReading(asked.readings[0].kana, 0, 1) for asked in batch])
-        numbers, chosen = [], []
-        for number, (asked, found) in enumerate(zip(batch, rows, strict=True)):
-            found = self._with_other_readings(asked, found, limits[number], allowed)
-            found = self._with_spelled(asked, found, sizes[number], limits[number], allowed)
+        weighed = [weigh(asked.readings, self._profile) for asked in batch]
+        limits = [NO_CUTOFF] * len(batch) if cutoffs is None else cutoffs.tolist()
+        rows = self._rows(matches, [readings[0] for readings in weighed])
+        numbers, sizes, chosen = [], [], []
+        for number, (asked, found, limit) in enumerate(zip(batch, rows, limits, strict=True)):
+            first, *others = weighed[number]
+            found = self._with_other_readings(others, found, limit, allowed)
+            if asked.spelled:
+                found = self._with_spelled(asked, found, first.size, limit, allowed)
             numbers += [number] * len(found)
+            sizes += [first.size] * len(found)
             chosen += found
         table = [
             (at, one.entry, len(split_morae(one.query_reading)), one.distance, one.reading)
@@ -138,7 +141,7 @@ class Search:
         ]
         matches = Matches(np.array(table, np.int64).reshape(-1, 5).T.copy())
         readings = encode([one.query_reading for one in chosen])
-        return _Ranked(matches, readings, np.array(numbers), [sizes[at] for at in numbers])
+        return _Ranked(matches, readings, np.array(numbers), sizes)
 
     def _nearest(
         self, queries: Readings, k: int, cutoffs: Numbers | None, allowed: Allowed
@@ -165,13 +168,11 @@ class Search:
         return rows
 
     def _with_other_readings(
-        self, asked: Asked, best: list[_Found], limit: int, allowed: Allowed
+        self, others: list[QueryReading], best: list[_Found], limit: int, allowed: Allowed
     ) -> list[_Found]:
-        if len(asked.readings) == 1:
-            return best
-        others, count = weigh(asked.readings, self._profile)[1:], self._k
-        while others := [one for one in others if one.cost <= min(limit, self._worst(best))]:
-            cutoffs = np.array([one.cutoff_for(min(limit, self._worst(best))) for one in others])
+        count, reach = self._k, min(limit, self._worst(best))
+        while others := [one for one in others if one.cost <= reach]:
+            cutoffs = np.array([one.cutoff_for(reach) for one in others])
             matches = self._nearest(encode([one.kana for one in others]), count, cutoffs, allowed)
             rows = self._rows(matches, others)
             within = [one for found in rows for one in found if one.distance <= limit]
@@ -189,7 +190,7 @@ class Search:
                 for one, found, last in zip(others, rows, walked.tolist(), strict=True)
                 if len(found) == count and last + one.cost <= self._worst(best)
             ]
-            count *= _GROWTH
+            count, reach = count * _GROWTH, min(limit, self._worst(best))
         return best
 
     def _with_spelled(
@@ -201,7 +202,7 @@ class Search:
         spelled = []
         for entry, number in zip(entries, numbers, strict=True):
             if (distance := int(asked.spelled[entry] * size)) <= limit:
-                cost, kana = distance + self._rarity_cost(entry), self._lexicon.reading(number)
+                cost, kana = distance + self._rarity_cost(entry), self._lexicon.all_readings[number]
                 spelled.append(_Found(cost, entry, distance, number, kana))
         own = {entry for entry in entries if not asked.spelled[entry]}
         best = self._distinct(sorted(best + spelled, key=lambda one: (one.entry not in own, one)))
@@ -249,10 +250,11 @@ class Search:
             strict=True,
         )
         hits = [Hits([], asked.query, asked.readings) for asked in batch]
+        words, kana = lexicon.contents.words, lexicon.all_readings
         for query, entry, reading, distance, size, alignment, rarity_cost in rows:
             hit = Hit(
-                lexicon.contents.words[entry],
-                lexicon.reading(reading),
+                words[entry],
+                kana[reading],
                 distance / UNITS_PER_COST,
                 lexicon.spellings(entry),
                 lexicon.fields(entry),

@@ -63,7 +63,7 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
             continue
         is_taken[start:end] = b"\1" * (end - start)
         entry = lexicon.matcher.entries_of_readings.item(number)
-        word, reading = lexicon.contents.words[entry], lexicon.reading(number)
+        word, reading = lexicon.contents.words[entry], lexicon.all_readings[number]
         written, fields = text[start:end], lexicon.fields(entry)
         matches.append(
             TermMatch(start, end, written, word, reading, similarity, confidence, fields)

@@ -54,8 +54,7 @@ def _pieces(contents: Contents) -> Iterator[Any]:
     (nodes, order), (morae, starts) = contents.matcher.trie, contents.matcher.readings
     arrays: dict[str, NDArray[Any]] = {"nodes": nodes, "order": order}
     arrays |= {"morae": morae, "morae.starts": starts}
-    owners = contents.matcher.owners
-    arrays |= {"owners": owners.entries, "owners.costs": owners.costs}
+    arrays["costs"] = contents.matcher.owners.costs
     by_spelling = contents.by_spelling or BySpelling.of(each_text(contents.words))
     arrays |= {"by_spelling": by_spelling.entries, "by_spelling.hashes": by_spelling.hashes}
     arrays |= _text_arrays("words", contents.words) | _text_arrays("readings", contents.readings)
@@ -114,7 +113,7 @@ def _without_its_trie(header: dict[str, Any]) -> dict[str, Any]:
 
 def _with_one_reading_each(header: dict[str, Any]) -> dict[str, Any]:
     """Version 2 held one reading for each entry, and did not say whether the user had given it."""
-    return header | {"empty": ["owners", "owners.costs", "by_spelling", "by_spelling.hashes"]}
+    return header | {"empty": ["costs", "by_spelling", "by_spelling.hashes"]}
 
 
 _MIGRATIONS = {1: _without_its_trie, 2: _with_one_reading_each}
@@ -139,7 +138,7 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
         trie = Trie(arrays["nodes"].view(NODE), arrays["order"].view(_NUMBERS))
     if not morae.is_well_formed() or (trie and not prepare_saved_trie(trie)):
         raise ValueError("The sounds are damaged.")
-    owners = Owners(arrays["owners"].view(_NUMBERS), arrays["owners.costs"].view(_COSTS))
+    owners = Owners.of(arrays["costs"].view(_COSTS))
     by_spelling = BySpelling(
         arrays["by_spelling.hashes"].view(_NUMBERS), arrays["by_spelling"].view(_NUMBERS)
     )
@@ -162,7 +161,8 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
 
 def _is_consistent(contents: Contents) -> bool:
     matcher, words, readings, spellings, columns, frequencies, by_spelling = contents
-    if len(matcher.trie.entries) != matcher.readings.size or not _has_sound_owners(matcher):
+    costs, count = matcher.owners.costs, matcher.readings.size
+    if len(matcher.trie.entries) != count or (len(costs) and (len(costs) != count or costs[0])):
         return False
     if by_spelling and (
         len(by_spelling.hashes) != len(by_spelling.entries)
@@ -176,11 +176,3 @@ def _is_consistent(contents: Contents) -> bool:
     if frequencies is not None and not 0 < frequencies.min() <= frequencies.max() <= 1:
         return False
     return all(column.codes.max() < len(column.values) for column in columns.values())
-
-
-def _has_sound_owners(matcher: Matcher) -> bool:
-    entries, costs = matcher.owners
-    if not matcher.has_other_readings:
-        return True
-    is_in_order = entries[0] == 0 and (np.diff(entries) <= 1).all()
-    return bool(len(entries) == len(costs) == matcher.readings.size and is_in_order)

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._sound.lists.by_spelling import BySpelling
+from kikiwake._sound.matching.encoding import Readings
 from kikiwake._sound.matching.matcher import Matcher
+from kikiwake._sound.phonetics.sounds import MORAE
 
 
 class Texts(Protocol):
@@ -20,6 +22,10 @@ class PackedTexts:
 
     def __init__(self, utf8: NDArray[np.uint8], starts: NDArray[np.uint32]) -> None:
         self.utf8, self.starts = utf8, starts
+        self._bytes, self._starts = utf8.data, starts.data  # These are far quicker to index.
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return PackedTexts, (self.utf8, self.starts)
 
     @classmethod
     def of(cls, texts: Texts) -> "PackedTexts":
@@ -30,11 +36,26 @@ class PackedTexts:
         return cls(np.frombuffer(b"".join(encoded), np.uint8), starts)
 
     def __getitem__(self, number: int, /) -> str:
-        start, end = self.starts.item(number), self.starts.item(number + 1)
-        return str(self.utf8.data[start:end], "utf-8", "surrogatepass")
+        start, end = self._starts[number], self._starts[number + 1]
+        return str(self._bytes[start:end], "utf-8", "surrogatepass")
 
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+
+class Decoded:
+    """Readings in katakana, made from their morae as they are asked for."""
+
+    def __init__(self, readings: Readings) -> None:
+        self._readings, self._kana = readings, list(MORAE)
+
+    def __getitem__(self, number: int, /) -> str:
+        morae, starts = self._readings
+        own = morae[starts.item(number) : starts.item(number + 1)]
+        return "".join(map(self._kana.__getitem__, own.tolist()))
+
+    def __len__(self) -> int:
+        return self._readings.size
 
 
 class Column(NamedTuple):

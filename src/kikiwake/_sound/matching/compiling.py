@@ -50,7 +50,8 @@ event.register("numba:compile", _AnnounceCompilation())
 def _last_edited() -> int:
     """Numba watches only a kernel's own file, but kernels also hold code from these."""
     here = Path(__file__).parent
-    shared = [here.parent / "phonetics" / name for name in ("sounds.py", "alignment.py")]
+    names = "sounds.py", "alignment.py", "lattice.py"
+    shared = [here.parent / "phonetics" / name for name in names]
     return max(path.stat().st_mtime_ns for path in [*here.glob("*.py"), *shared])
 
 

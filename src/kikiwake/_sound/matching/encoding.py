@@ -22,7 +22,6 @@ SOUND_AFTER = np.zeros((FINAL + 1, 1 << BYTE), np.uint8)
 SOUND_AFTER[:, : len(MORAE)] = sounds.SOUND_AFTER
 LONG_MARK = MORAE["ー"]
 
-_MORA_TEXTS = list(MORAE)
 _NO_MORA = 255
 _LINE_END = ord("\n")
 
@@ -46,10 +45,6 @@ class Readings(NamedTuple):
         found = np.empty(len(self.morae), np.int32)
         _write_all_sounds(self.morae, self.starts, SOUND_AFTER, found)
         return found
-
-    def kana(self, number: int) -> str:
-        morae = self.morae[self.starts.item(number) : self.starts.item(number + 1)]
-        return "".join(map(_MORA_TEXTS.__getitem__, morae.tolist()))
 
     def take(self, numbers: NDArray[np.integer]) -> "Readings":
         return self.cut(self.starts[numbers], self.starts[numbers + 1])
@@ -91,12 +86,22 @@ _MORA_OF_LETTERS = _mora_table()
 
 
 def encode(readings: Iterable[str]) -> Readings:
-    """Each reading must be one that `read` returned. An item may hold several, one to a line."""
+    """Each reading must be one that `read` returned."""
+    return encode_letters(bytearray(letters_of("\n".join([*readings, ""]))))
+
+
+def letters_of(kana: str) -> bytes:
+    """The low byte of each letter."""
+    return kana.encode("utf-16-le")[::2]
+
+
+def encode_letters(letters: bytearray) -> Readings:
+    """Each reading's letters end with a line feed. The morae are written over them."""
     require_compiler()
-    lines = "\n".join([*readings, ""])
-    # The low bytes of the letters. The morae, which are no more, are then written over them.
-    morae = np.frombuffer(bytearray(lines.encode("utf-16-le")[::2]), np.uint8)
-    starts = np.empty(lines.count("\n") + 1, np.int64)
+    morae, starts = (
+        np.frombuffer(letters, np.uint8),
+        np.empty(letters.count(_LINE_END) + 1, np.int64),
+    )
     return Readings(morae[: _split_morae(morae, starts, _MORA_OF_LETTERS)], starts)
 
 

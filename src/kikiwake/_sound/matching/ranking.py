@@ -28,6 +28,13 @@ class Owners(NamedTuple):
     entries: NDArray[np.uint32]
     costs: NDArray[np.uint16]
 
+    @classmethod
+    def of(cls, costs: NDArray[np.uint16]) -> "Owners":
+        """Only a first reading costs 0, so the costs tell where each entry starts."""
+        if not costs.any():
+            return ONE_READING_EACH
+        return cls(np.cumsum(costs == 0, dtype=np.uint32) - np.uint32(1), costs)
+
 
 ONE_READING_EACH = Owners(np.zeros(0, np.uint32), np.zeros(0, np.uint16))
 

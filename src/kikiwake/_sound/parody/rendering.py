@@ -92,7 +92,7 @@ def _words(
     alignments = lexicon.matcher.align(stretches, Matches(table), rules.profile).as_steps()
     options: list[list[tuple[str, Reading, int | None, tuple[Step, ...]]]] = [[] for _ in chosen]
     for (at, entry, _, _, matched), steps in zip(matches, alignments, strict=True):
-        reading = Reading(lexicon.reading(matched), lexicon.reading_cost(matched))
+        reading = Reading(lexicon.all_readings[matched], lexicon.reading_cost(matched))
         options[at].append((lexicon.contents.words[entry], reading, entry, steps))
 
     words = []

@@ -25,6 +25,7 @@ class QueryReading(NamedTuple):
     kana: str
     cost: int
     factor: float
+    size: int  # What dropping all its morae costs.
 
     def distance_for(self, in_sound: int) -> int:
         return math.ceil(in_sound * self.factor) + self.cost
@@ -34,29 +35,28 @@ class QueryReading(NamedTuple):
         return math.ceil((distance - self.cost) / self.factor)
 
 
-def factor_of(cost: Any, size: Any, first_size: Any) -> Any:
+def factor_of(cost: Any, size: Any, first_size: Any, greater: Any = np.maximum) -> Any:
     """Differences count for more in a query's reading that is unlikely, or shorter than its first.
 
     Similarity is a share of the first reading's deletion cost, which would flatter a shorter one.
     """
-    return np.maximum(1 + cost / DOUBLING_COST, first_size / size)
+    return greater(1 + cost / DOUBLING_COST, first_size / size)
 
 
 def weigh(readings: list[Reading], profile: Profile) -> list[QueryReading]:
-    sizes = [deletion_cost(reading.kana, profile) for reading in readings]
-    return [
-        QueryReading(kana, cost, float(factor_of(cost, size, sizes[0])))
-        for (kana, cost), size in zip(readings, sizes, strict=True)
-    ]
+    weighed = [QueryReading(readings[0].kana, 0, 1, deletion_cost(readings[0].kana, profile))]
+    for kana, cost in readings[1:]:
+        size = deletion_cost(kana, profile)
+        weighed.append(QueryReading(kana, cost, factor_of(cost, size, weighed[0].size, max), size))
+    return weighed
 
 
 def compare(query: str, word: str, profile: Profile) -> Comparison:
-    of_query, of_word = readings_of(query), readings_of(word)
-    size = deletion_cost(of_query[0].kana, profile)
-    found = []
+    of_query, of_word = weigh(readings_of(query), profile), readings_of(word)
+    size, found = of_query[0].size, []
     if (difference := spelling_difference(query, word)) is not None:
         found.append((int(difference * size), of_word[0].kana, of_word[0].kana))
-    for asked in weigh(of_query, profile):
+    for asked in of_query:
         for kana, cost in of_word:
             to_word = with_reading_cost(distance_in_sound(asked.kana, kana, profile), cost)
             found.append((asked.distance_for(to_word), asked.kana, kana))

@@ -1,6 +1,7 @@
 """Guess how a few kanji are read together, from how each is read in other names and words."""
 
 import functools
+import math
 import re
 from importlib import resources
 
@@ -16,28 +17,39 @@ def places(length: int) -> list[str]:
     return ["alone"] if length == 1 else ["first", *["later"] * (length - 1)]
 
 
-def guess_readings(kanji: str, is_known_word: bool) -> dict[str, float]:
+def guess_readings(kanji: str, is_known_word: bool, least_chance: float) -> dict[str, float]:
     """The chance of each reading. That of a known word is in doubt only if it may be a name too."""
+    shares = {
+        kind: [_shares(*pair, kind) for pair in zip(kanji, places(len(kanji)), strict=True)]
+        for kind in KINDS
+    }
+    sizes = {kind: math.prod(total for total, _ in shares[kind]) for kind in KINDS}
     chances: dict[str, float] = {}
-    total = 0.0
     for kind in KINDS:
-        partial = [("", 1.0)]
-        for character, place in zip(kanji, places(len(kanji)), strict=True):
-            shares = _shares(character, COLUMNS.index((kind, place)))
-            partial = [(head + tail, a * b) for head, a in partial for tail, b in shares]
-        for reading, chance in partial:
-            total += chance
-            if kind != "word" or not is_known_word:
-                chances[reading] = chances.get(reading, 0) + chance
-    return {reading: chance / total for reading, chance in chances.items()}
+        if not sizes[kind] or (kind == "word" and is_known_word):
+            continue
+        guesses = [("", sizes[kind] / sum(sizes.values()))]
+        for _, readings in shares[kind]:
+            guesses = [
+                (head + tail, chance * share)
+                for head, chance in guesses
+                for tail, share in readings
+                if chance * share >= least_chance
+            ]
+        for reading, chance in guesses:
+            chances[reading] = chances.get(reading, 0) + chance
+    return chances
 
 
 @functools.cache
-def _shares(character: str, column: int) -> list[tuple[str, float]]:
+def _shares(character: str, place: str, kind: str) -> tuple[int, list[tuple[str, float]]]:
+    """How often the kanji is in this place, and the share of each of its readings there."""
     if character not in _lines():
-        return []
-    cell = _lines()[character].split("\t")[1 + column]
-    return [(reading, int(count) / 1e6) for reading, count in re.findall(r"([^\d ]+)(\d+)", cell)]
+        return 0, []
+    cell = _lines()[character].split("\t")[1 + COLUMNS.index((kind, place))]
+    counts = [(reading, int(count)) for reading, count in re.findall(r"([^\d ]+)(\d+)", cell)]
+    total = sum(count for _, count in counts)
+    return total, [(reading, count / total) for reading, count in counts]
 
 
 @functools.cache

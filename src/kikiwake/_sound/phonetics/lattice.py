@@ -27,7 +27,7 @@ MAX_READINGS = 8
 LEAST_COST, GREATEST_COST = 100, 700
 # A reading that is unlikely and only roughly alike is mostly a chance match. So its differences in
 # sound count for more, and at this cost they count double.
-DOUBLING_COST = 500
+DOUBLING_COST = 300
 _LEAST_CHANCE = 0.01
 # SudachiDict does not say how likely its readings are, so each gets this on top of its guess.
 _CHANCE_IF_LISTED = 0.15
@@ -119,7 +119,7 @@ def _chances_of_kanji(words: tuple[str, ...], follows_kanji: bool) -> dict[str, 
         doubt = _DOUBT_IF_UNLISTED if listed else 1
         frequency = max(map(spelling_frequency, [usual, *(one for one in words if len(one) > 1)]))
         doubt /= max(1, frequency / _WELL_KNOWN)
-        for kana, chance in guess_readings(usual, is_known_word=bool(listed)).items():
+        for kana, chance in guess_readings(usual, bool(listed), _LEAST_CHANCE).items():
             chances[kana] = chance if kana in listed else chance * doubt
     for kana in listed:
         # The dictionary has 竿 as ザオ too, but a word is voiced so only inside a compound.
@@ -136,6 +136,9 @@ def _cost_of(chance: float) -> int:
 
 def best_paths(written: Sequence[str], spoken: Sequence[str]) -> list[Reading]:
     """The cheapest readings of the whole text, starting with the first reading."""
+    if len(written) == 1:
+        others = [Reading(kana, cost) for *_, kana, cost in alternatives_of(written, spoken)]
+        return [Reading(spoken[0]), *others]
     ending_at: dict[int, list[Alternative]] = {}
     for alternative in alternatives_of(written, spoken):
         ending_at.setdefault(alternative.last, []).append(alternative)

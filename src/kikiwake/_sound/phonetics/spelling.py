@@ -8,7 +8,7 @@ from importlib import resources
 from rapidfuzz.distance import OSA
 
 from kikiwake._sound.phonetics.frequencies import english_frequency
-from kikiwake._sound.phonetics.kana import KANJI, fold, tidy
+from kikiwake._sound.phonetics.kana import KANJI, fold, is_kana, tidy
 
 # scripts/fit_variants.py writes this file. Each line has a kanji, and then its other forms.
 VARIANTS_FILE = resources.files("kikiwake._sound.phonetics") / "kanji_variants.txt"
@@ -35,6 +35,8 @@ def in_usual_kanji(text: str) -> str:
 
 def spelling_key(text: str) -> str:
     """What all forms of a spelling share, whatever their width, case, spaces and kind of kana."""
+    if is_kana(text):
+        return fold(text)
     return _SEPARATORS.sub("", in_usual_kanji(fold(tidy(text).casefold())))
 
 
