@@ -19,7 +19,7 @@ from kikiwake._sound.matching.similarity import ROUNDING, cutoffs_for, deletion_
 from kikiwake._sound.matching.threads import map_batches
 from kikiwake._sound.options import SearchOptions
 from kikiwake._sound.phonetics.comparing import QueryReading, weigh
-from kikiwake._sound.phonetics.kana import is_kana, tidy
+from kikiwake._sound.phonetics.kana import is_kana
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
 from kikiwake._sound.phonetics.reading import readings_of
@@ -196,7 +196,7 @@ class Search:
     def _with_spelled(
         self, asked: Asked, best: list[_Found], size: int, limit: int, allowed: Allowed
     ) -> list[_Found]:
-        """An entry that is spelled as the query is has a place, however many others are as near."""
+        """An entry that is spelled as the query is comes first, or for kana at least has a place."""
         entries = [entry for entry in asked.spelled if allowed is None or allowed[entry]]
         numbers = self._lexicon.matcher.first_readings(np.array(entries, np.int64)).tolist()
         spelled = []
@@ -206,10 +206,7 @@ class Search:
                 spelled.append(_Found(cost, entry, distance, number, kana))
         own = {entry for entry in entries if not asked.spelled[entry]}
         best = self._distinct(sorted(best + spelled, key=lambda one: (one.entry not in own, one)))
-        # Kana only say how a word sounds, so for them ties keep their list order.
-        if is_kana(tidy(asked.query.text)):
-            return sorted(best)
-        return sorted(best, key=lambda one: (one.cost, one.entry not in own, one.entry))
+        return sorted(best) if _is_in_kana(asked) else best
 
     def _distinct(self, found: list[_Found]) -> list[_Found]:
         """The first `k` of different entries, or of different groups."""
@@ -266,12 +263,19 @@ class Search:
         return hits
 
 
+def _is_in_kana(asked: Asked) -> bool:
+    """Kana only say how a word sounds, so an entry that is spelled so goes before no other."""
+    return is_kana(asked.query.text)
+
+
 def _is_complete(batch: Sequence[Asked], matches: Matches) -> bool:
     """Whether the matches of the first readings leave nothing to add or to put in another order."""
-    if any(len(asked.readings) > 1 for asked in batch):
-        return False
-    spelled = {(at, entry) for at, asked in enumerate(batch) for entry in asked.spelled}
+    spelled = set()
+    for at, asked in enumerate(batch):
+        if len(asked.readings) > 1 or (asked.spelled and not _is_in_kana(asked)):
+            return False
+        spelled |= {(at, entry, 0) for entry in asked.spelled}
     if not spelled:
         return True
-    exact = list(zip(*matches.table[:2, matches.distances == 0].tolist(), strict=True))
-    return spelled == set(exact) and not any(any(asked.spelled.values()) for asked in batch)
+    queries, entries, _, distances, _ = matches.table.tolist()
+    return spelled.issubset(zip(queries, entries, distances, strict=True))

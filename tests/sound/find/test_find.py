@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from plain_distance import plain_distance
 
 import kikiwake as kw
 from kikiwake._sound.find import candidates, finder
 from kikiwake._sound.find.words import words_of
 from kikiwake._sound.find.written import spellings_of
+from kikiwake._sound.phonetics.comparing import weigh
+from kikiwake._sound.phonetics.lattice import Reading, alternatives_in
 from kikiwake._sound.phonetics.passages import read_passage
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
 
@@ -128,7 +131,7 @@ def test_matches_are_exact_apart_and_kept_by_every_lower_threshold(text):
 
 def test_one_walk_finds_what_comparing_each_stretch_with_each_term_finds():
     text, profile = (
-        "先週はクバネテスと愛ず若松の構成労働省でロールパックした",
+        "先週はクバネテスと相津若松の構成労働省でロールパックした",
         load_profile("hearing"),
     )
     words = words_of(text, spellings_of(GLOSSARY._lexicon))
@@ -137,14 +140,25 @@ def test_one_walk_finds_what_comparing_each_stretch_with_each_term_finds():
     numbers, _, distances = candidates.nearest_terms(
         GLOSSARY._lexicon.matcher, words, stretches, cutoffs, profile, None
     )
-    readings = [token.reading for token in read_passage(text)]
-    expected = {}
+    tokens = read_passage(text)
+    readings, alternatives = [one.reading for one in tokens], list(alternatives_in(text, tokens))
+    expected, reread = {}, 0
     for number, (first, last) in enumerate(zip(stretches.firsts, stretches.lasts, strict=True)):
-        heard = "".join(readings[first : last + 1])
-        least = min(kw.distance(heard, term.reading, profile) for term in TERMS)
-        if round(least * UNITS_PER_COST) <= cutoffs[number]:
-            expected[number] = round(least * UNITS_PER_COST)
-    assert len(expected) > 10
+        heard = [Reading("".join(readings[first : last + 1]))]
+        for start, end, kana, cost in alternatives:
+            if first <= start <= end <= last < first + candidates.MOST_WORDS_REREAD:
+                pieces = [*readings[first:start], kana, *readings[end + 1 : last + 1]]
+                heard.append(Reading("".join(pieces), cost))
+        distances_to_terms = [
+            (one.distance_for(plain_distance(one.kana, term.reading, profile)), one.cost)
+            for one in weigh(heard, profile)
+            for term in GLOSSARY
+        ]
+        least, cost = min(distances_to_terms)
+        if least <= cutoffs[number]:
+            expected[number] = least
+            reread += cost > 0
+    assert len(expected) > 10 and reread > 0
     assert dict(zip(numbers.tolist(), distances.tolist(), strict=True)) == expected
 
 

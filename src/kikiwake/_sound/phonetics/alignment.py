@@ -1,5 +1,6 @@
 """The cheapest way to edit one reading into another, and its cost."""
 
+import itertools
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -39,38 +40,42 @@ class Step(NamedTuple):
         return f"{self.query or '_'}→{self.word or '_'}"
 
 
+def _least_costs(query: list[int], word: list[int], costs: NDArray[np.int32]) -> list[list[int]]:
+    """At `[i][j]`, the least cost of editing the first `i` sounds into the word's first `j`."""
+    additions = [costs.item(GAP, sound) for sound in word]
+    rows = [[0, *itertools.accumulate(additions)]]
+    for sound in query:
+        above, drop = rows[-1], costs.item(sound, GAP)
+        row = [above[0] + drop]
+        for j, other in enumerate(word):
+            swapped = above[j] + costs.item(sound, other)
+            row.append(min(swapped, above[j + 1] + drop, row[j] + additions[j]))
+        rows.append(row)
+    return rows
+
+
 def cheapest_edits(
-    query: NDArray[np.int16], word: NDArray[np.int16], costs: NDArray[np.int32]
+    query: list[int], word: list[int], costs: NDArray[np.int32]
 ) -> list[tuple[int, int]]:
     """The (query sound, word sound) pairs of the best alignment, GAP for a missing side."""
-    best = np.zeros((len(query) + 1, len(word) + 1), np.int64)
-    for j in range(len(word)):
-        best[0, j + 1] = best[0, j] + costs[GAP, word[j]]
-    for i in range(len(query)):
-        best[i + 1, 0] = best[i, 0] + costs[query[i], GAP]
-        for j in range(len(word)):
-            best[i + 1, j + 1] = min(
-                best[i, j] + costs[query[i], word[j]],
-                best[i, j + 1] + costs[query[i], GAP],
-                best[i + 1, j] + costs[GAP, word[j]],
-            )
+    best = _least_costs(query, word, costs)
     edits = []
     i, j = len(query), len(word)
     while i or j:
-        if i and j and best[i, j] == best[i - 1, j - 1] + costs[query[i - 1], word[j - 1]]:
+        if i and j and best[i][j] == best[i - 1][j - 1] + costs[query[i - 1], word[j - 1]]:
             i, j = i - 1, j - 1
-            edits.append((int(query[i]), int(word[j])))
-        elif j and best[i, j] == best[i, j - 1] + costs[GAP, word[j - 1]]:
+            edits.append((query[i], word[j]))
+        elif j and best[i][j] == best[i][j - 1] + costs[GAP, word[j - 1]]:
             j -= 1
-            edits.append((GAP, int(word[j])))
+            edits.append((GAP, word[j]))
         else:
             i -= 1
-            edits.append((int(query[i]), GAP))
+            edits.append((query[i], GAP))
     return edits[::-1]
 
 
 def align(query_reading: str, word_reading: str, profile: Profile) -> tuple[Step, ...]:
-    query, word = (np.array(to_sounds(text), np.int16) for text in (query_reading, word_reading))
+    query, word = to_sounds(query_reading), to_sounds(word_reading)
     query_morae, word_morae = iter(split_morae(query_reading)), iter(split_morae(word_reading))
     return tuple(
         Step(
@@ -84,8 +89,7 @@ def align(query_reading: str, word_reading: str, profile: Profile) -> tuple[Step
 
 def distance_in_sound(query_reading: str, word_reading: str, profile: Profile) -> int:
     """The cost of the alignment, in whole units."""
-    steps = align(query_reading, word_reading, profile)
-    return round(sum(step.cost for step in steps) * UNITS_PER_COST)
+    return _least_costs(to_sounds(query_reading), to_sounds(word_reading), profile.costs)[-1][-1]
 
 
 def deletion_cost(reading: str, profile: Profile) -> int:
