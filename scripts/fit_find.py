@@ -1,13 +1,10 @@
-"""Fit the weights of `find`'s confidence, and show how its two default thresholds are chosen.
+"""Fit the weights of `find`'s confidence, and show what each threshold then gives.
 
     python scripts/fit_find.py MISHEARING_CLONE KOTOBA_WHISPER_CLONE REAZONSPEECH_TSV
 
 `corpora.py` names the corpora. The weights are fitted on the train part of each of them, and
-the thresholds are chosen on the validation part. The test part is left to `measure_find.py`. It
+the thresholds are tried on the validation part. The test part is left to `measure_find.py`. It
 takes a few minutes. Run it again after a change to the `hearing` profile or to how text is read.
-
-The threshold of --replace must give 90% precision on every Whisper task, and on the stenographers'
-task with terms of five morae or more.
 """
 
 import argparse
@@ -31,7 +28,6 @@ from kikiwake._sound.phonetics.profile import load_profile
 # The fewest morae of a term, and the size to which unsaid nouns fill the glossary.
 GLOSSARIES = [(5, 0), (3, 0), (4, 10_000)]
 THRESHOLDS = [round(0.1 * step, 1) for step in range(1, 10)]
-WANTED_PRECISION = 0.9
 
 
 def tasks(clones: argparse.Namespace, part: corpora.Part) -> Iterator[tuple[str, Task]]:
@@ -57,7 +53,7 @@ def examples(task: Task) -> tuple[dict[str, confidence.Floats], list[bool]]:
     )
     stretches, entries = stretches.take(matched), lexicon.matcher.entries_of_readings[readings]
     clues = confidence.clues_of(words, stretches, len(lexicon))
-    clues["root_distance"] = confidence.root_distances(distances)
+    clues["difference"] = distances / deletion_costs[matched]
 
     # The best place is the one whose replacement leaves the fewest wrong characters.
     outcomes, fewest_errors, firsts = [], {}, {}
@@ -86,22 +82,16 @@ def fit(clones: argparse.Namespace) -> None:
     print(f"Fitted on {len(labels):,} candidates, of which {sum(labels):,} are right.", flush=True)
 
 
-def choose_thresholds(clones: argparse.Namespace) -> None:
+def try_thresholds(clones: argparse.Namespace) -> None:
     print(f"{'Precision/F1 at':28}", *(f"{threshold:9}" for threshold in THRESHOLDS))
-    f1s, precisions = [], []
+    f1s = []
     for name, task in tasks(clones, "validation"):
         matches = task.index.find(task.text, THRESHOLDS[0])
         scores = [task.score_matches(matches, threshold) for threshold in THRESHOLDS]
         cells = (f"{score.precision:.2f}/{score.f1:.2f}" for score in scores)
         print(f"{name:14}{len(task.index):8,} terms", *cells, flush=True)
         f1s.append([score.f1 for score in scores])
-        # Stenographers mistake short words for others that make sense, which sound cannot tell.
-        if name != "stenographers" or task.fewest_morae == 5:
-            precisions.append([score.precision for score in scores])
-    print("DEFAULT_CONFIDENCE, for the best mean F1:", THRESHOLDS[np.mean(f1s, axis=0).argmax()])
-    is_precise = np.min(precisions, axis=0) >= WANTED_PRECISION
-    lowest = min(np.array(THRESHOLDS)[is_precise], default="none")
-    print("REPLACE_CONFIDENCE, the lowest with 90% precision:", lowest)
+    print(f"{'Mean F1':28}", *(f"{f1:9.3f}" for f1 in np.mean(f1s, axis=0)))
 
 
 def main() -> None:
@@ -109,10 +99,10 @@ def main() -> None:
     parser.add_argument("mishearing", type=Path, help="A clone of mishearing-corpus.")
     parser.add_argument("whisper", type=Path, help="A clone of kotoba-whisper.")
     parser.add_argument("reazonspeech", type=Path, help="The table of ReazonSpeech.")
-    parser.add_argument("--keep-weights", action="store_true", help="Only choose the thresholds.")
+    parser.add_argument("--keep-weights", action="store_true", help="Only try the thresholds.")
     clones = parser.parse_args()
     if clones.keep_weights:
-        choose_thresholds(clones)
+        try_thresholds(clones)
     else:
         fit(clones)
         # This process has read the old weights already.

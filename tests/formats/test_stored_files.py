@@ -30,6 +30,25 @@ def test_an_index_of_version_2():
     assert [hit.word for hit in index.search("足音", 3, familiarity=20)][-1] == "十三"
 
 
+def test_an_index_of_version_3():
+    index = kw.Index.from_file(V1.with_name("v3") / "names.index")
+    assert [entry.word for entry in index] == ["平野", "放出", "髙橋", "YouTube"]
+    hit = index.search("ひらの")[0]
+    assert (hit.word, hit.reading, hit.fields) == ("平野", "ヒラノ", {"kind": "姓"})
+    assert 0 < hit.distance == hit.reading_cost
+    for query, word in [("放出", "放出"), ("高橋", "髙橋"), ("YouTbe", "YouTube")]:
+        assert [hit.word for hit in index.search(query, min_similarity=0.9)] == [word]
+
+
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_an_earlier_index_finds_its_entries_by_spelling_and_is_saved_anew(version, tmp_path):
+    index = kw.Index.from_file(V1.with_name(version) / "stations.index")
+    index.save(tmp_path / "again.index")
+    again = kw.Index.from_file(tmp_path / "again.index")
+    assert list(again) == list(index)
+    assert index.search("放出")[0].reading == again.search("放出")[0].reading == "ハナテン"
+
+
 def test_a_run():
     run = kw.load_run(V1 / "run.jsonl")
     assert run.score == pytest.approx((1 + 1 / 3 + 0) / 3)

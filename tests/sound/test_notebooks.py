@@ -64,12 +64,14 @@ def test_each_result_is_the_table_that_the_command_writes(index, cli, tmp_path):
         assert list(frame.columns) == list(written.columns)
         assert list(frame["similarity"]) == list(written["similarity"])
         shown = result._repr_html_()
-        assert shown.count("<tr>") == len(frame) + 1 and "<b>" not in shown
+        assert shown.count("<tr>") == len(frame) + 1
+        assert "<b>" not in shown
 
 
 def test_no_results_are_a_frame_with_columns_and_no_rows(index):
     for result in index.search("ん", max_distance=0), index.find("はい"), kw.Index(["あ"]).pairs():
-        assert result == [] and result.to_pandas().shape[0] == 0 < result.to_pandas().shape[1]
+        assert result == []
+        assert result.to_pandas().shape[0] == 0 < result.to_pandas().shape[1]
 
 
 def test_results_can_be_copied_and_pickled(index):

@@ -32,7 +32,7 @@ def words(hits):
 
 
 def by_the_manual(query, word, profile, match="whole"):
-    """The distance in thousandths, as docs/reading.md defines it."""
+    """The distance in thousandths, as docs/several-readings.md defines it."""
     if query == word:
         return 0
     profile, of_query, found = load_profile(profile), readings_of(query), []
@@ -80,7 +80,8 @@ def test_a_hit_shows_the_readings_that_matched_and_agrees_with_the_functions():
             assert hit.distance == kw.distance(query, hit.word)
             assert hit.similarity == kw.similarity(query, hit.word)
     (hit,) = kw.Index(["山中"]).search("やまなか")
-    assert hit.reading == "ヤマナカ" and 0 < hit.reading_cost == hit.distance
+    assert hit.reading == "ヤマナカ"
+    assert 0 < hit.reading_cost == hit.distance
 
 
 @pytest.mark.parametrize("threshold", [0.5, 0.7])

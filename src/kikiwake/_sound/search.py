@@ -196,7 +196,7 @@ class Search:
     def _with_spelled(
         self, asked: Asked, best: list[_Found], size: int, limit: int, allowed: Allowed
     ) -> list[_Found]:
-        """An entry that is spelled as the query is comes first, or for kana at least has a place."""
+        """An entry with the query's own spelling comes first, or for kana at least has a place."""
         entries = [entry for entry in asked.spelled if allowed is None or allowed[entry]]
         numbers = self._lexicon.matcher.first_readings(np.array(entries, np.int64)).tolist()
         spelled = []

@@ -158,7 +158,8 @@ def test_one_walk_finds_what_comparing_each_stretch_with_each_term_finds():
         if least <= cutoffs[number]:
             expected[number] = least
             reread += cost > 0
-    assert len(expected) > 10 and reread > 0
+    assert len(expected) > 10
+    assert reread > 0
     assert dict(zip(numbers.tolist(), distances.tolist(), strict=True)) == expected
 
 

@@ -51,7 +51,8 @@ def test_readings_are_few_distinct_and_in_order_however_long_the_text():
     costs = [reading.cost for reading in found]
     assert len(set(sounds(reading.kana for reading in found))) == len(found) == 8
     assert costs == sorted(costs)
-    assert costs[0] == 0 and LEAST_COST <= costs[1] <= costs[-1] <= GREATEST_COST
+    assert costs[0] == 0
+    assert LEAST_COST <= costs[1] <= costs[-1] <= GREATEST_COST
 
 
 @pytest.mark.parametrize("call", [kw.readings, lambda text: kw.similarity("あ", text)])
@@ -94,8 +95,8 @@ def test_kanji_that_japanese_keeps_apart_are_not_variants(one, other):
     [("YouTbe", "YouTube"), ("Gogle", "Google"), ("Pyhton", "Python"), ("Slakk", "Slack")],
 )
 def test_a_slip_in_latin_letters_is_nearly_the_word(slip, word):
-    assert 0.9 <= kw.similarity(slip, word)
-    assert 0.9 <= kw.similarity(word, slip)
+    assert kw.similarity(slip, word) >= 0.9
+    assert kw.similarity(word, slip) >= 0.9
 
 
 @pytest.mark.parametrize(

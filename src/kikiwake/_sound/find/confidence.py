@@ -1,7 +1,7 @@
 """How likely a stretch is to be a mistake for a term: a logistic regression.
 
-The clues in the written words give the log odds of a term that sounds exactly the same, and
-distance lowers them. So each stretch has a greatest distance worth searching, known beforehand.
+The clues in the written words give the log odds of a term that sounds exactly the same, and the
+difference in sound lowers them. So each stretch has a greatest distance, known before the search.
 """
 
 import json
@@ -24,7 +24,7 @@ WEIGHTS_FILE = resources.files("kikiwake._sound.find") / "weights.json"
 _WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text("utf-8"))
 
 # Nothing past these bounds is a match, whatever its confidence.
-MIN_SIMILARITY, MAX_DISTANCE = 0.7, 3
+MIN_SIMILARITY, MAX_DISTANCE = 0.7, 5
 # The weights were not fitted on smaller glossaries, so those count as this size.
 _FEWEST_TERMS = 100
 
@@ -53,28 +53,19 @@ def clues_of(words: Words, stretches: Stretches, terms: int) -> dict[str, Floats
     }
 
 
-def root_distances(distances: Numbers) -> Floats:
-    """The first difference in sound tells more than each further one, hence the root."""
-    return np.sqrt(distances / UNITS_PER_COST)
-
-
 def log_odds_of(clues: dict[str, Floats]) -> Floats:
     """The log odds of each stretch, for a term at a distance of 0."""
     return np.asarray(sum(_WEIGHTS[name] * values for name, values in clues.items()))
 
 
-def confidences(log_odds: Floats, distances: Numbers) -> Floats:
-    at_distance = log_odds + _WEIGHTS["root_distance"] * root_distances(distances)
-    return np.asarray(1 / (1 + np.exp(-at_distance)))
+def confidences(log_odds: Floats, similarities: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-log_odds - _WEIGHTS["difference"] * (1 - similarities))))
 
 
 def greatest_distances(log_odds: Floats, deletion_costs: Numbers, min_confidence: float) -> Numbers:
     """For each stretch, a distance past which no term has that confidence; -1 if none has."""
     with np.errstate(divide="ignore"):
         needed = np.log(min_confidence) - np.log1p(-min_confidence)
-    root = (needed - log_odds) / _WEIGHTS["root_distance"]
-    greatest = np.ceil(np.minimum(root**2, MAX_DISTANCE) * UNITS_PER_COST).astype(np.int64)
-    # The margin keeps a match whose confidence is exactly the threshold from a rounding error.
-    return np.where(
-        root < -1e-6, -1, np.minimum(greatest, cutoffs_for(MIN_SIMILARITY, deletion_costs))
-    )
+    difference = (needed - log_odds) / _WEIGHTS["difference"]
+    greatest = np.ceil(np.clip(difference * deletion_costs, -1, MAX_DISTANCE * UNITS_PER_COST))
+    return np.asarray(np.minimum(greatest, cutoffs_for(MIN_SIMILARITY, deletion_costs)), np.int64)

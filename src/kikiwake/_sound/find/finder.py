@@ -105,10 +105,11 @@ def _candidates(
     matched, readings, distances = nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, allowed
     )
+    alike = similarities(distances, deletion_costs[matched])
     found = map(
         _Candidate,
-        confidences(log_odds[matched], distances).tolist(),
-        similarities(distances, deletion_costs[matched]).tolist(),
+        confidences(log_odds[matched], alike).tolist(),
+        alike.tolist(),
         words.starts[stretches.firsts[matched]].tolist(),
         words.ends[stretches.lasts[matched]].tolist(),
         readings.tolist(),

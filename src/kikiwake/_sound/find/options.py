@@ -6,8 +6,8 @@ from typing import Annotated
 from kikiwake._base.options import Option, Options
 from kikiwake._sound.options import ProfileOption, WhereOption
 
-# scripts/fit_find.py chooses these two on the validation part: the first for the best F1, and
-# the second as the lowest that gives a precision of 90%.
+# scripts/fit_find.py shows what each threshold gives on the validation part. The first has the
+# best F1, and the second gives a precision of about 90%.
 DEFAULT_CONFIDENCE = 0.3
 REPLACE_CONFIDENCE = 0.6
 

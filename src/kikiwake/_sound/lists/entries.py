@@ -37,8 +37,8 @@ class Hit:
     `distance` is 0 for the same sound, and `similarity` is then 1. `alignment` sets the query
     against the word mora by mora, as `query_reading` and `reading`. Its costs and `reading_cost`
     sum to `distance`. Hits are ordered by `distance` plus `rarity_cost`, which is 0 unless
-    `familiarity` is used, except that a word with the query's own spelling comes first. `fields` holds the list's other columns, and `spellings` the word's
-    homophones in a built-in list.
+    `familiarity` is used, except that a word with the query's own spelling comes first.
+    `fields` holds the list's other columns, and `spellings` the word's homophones in a built-in list.
     """
 
     word: str
