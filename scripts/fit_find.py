@@ -26,7 +26,7 @@ from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.phonetics.profile import load_profile
 
 # The fewest morae of a term, and the size to which unsaid nouns fill the glossary.
-GLOSSARIES = [(5, 0), (3, 0), (4, 10_000)]
+GLOSSARIES = [(5, 0), (2, 0), (4, 10_000)]
 THRESHOLDS = [round(0.1 * step, 1) for step in range(1, 10)]
 
 

@@ -33,6 +33,26 @@ def test_a_frame_is_read_as_its_csv_is(index, tmp_path):
     assert index.search("ひらの", 2)[1].word == "平野"
 
 
+def test_cells_and_labels_mean_what_they_do_in_pandas():
+    frame = pd.DataFrame(
+        {"word": ["東", "西"], "n": [1, None], "day": pd.to_datetime(["2020-01-02"] * 2)}
+    )
+    (hit,) = kw.Index(frame).search("ひがし", where={"n": 1})
+    assert hit.fields == {"n": "1", "day": "2020-01-02 00:00:00"}
+    unnamed = pd.DataFrame([["平野", "東京"], ["山中", "大阪"]])
+    assert "平野" in kw.Index(unnamed, word_column=0)
+    assert "平野" not in kw.Index(unnamed, word_column=1)
+    with pytest.warns(kw.KikiwakeWarning, match="Skipped 1 of 2"):
+        assert len(kw.Index(pd.Series(["平野", None]))) == 1
+
+
+def test_a_slice_is_a_table_and_the_column_of_queries_can_be_named(index):
+    queries = pd.DataFrame({"name": ["平野", "平野"], "heard": ["ひらの", "はなてん"]})
+    found = index.search_many(queries, query_column="heard")
+    assert list(found[1][:1].to_pandas()["word"]) == ["放出"]
+    assert len(found[1:].to_pandas()) == len(found[1]) == 3
+
+
 def test_columns_can_be_named_and_a_frame_needs_no_header():
     frame = pd.DataFrame({"a": ["東"], "b": ["西"], "c": ["あずま"]})
     with pytest.raises(kw.InputError, match="which column"):

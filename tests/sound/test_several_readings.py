@@ -8,6 +8,7 @@ import pytest
 from plain_distance import plain_distance, plain_partial_distance
 
 import kikiwake as kw
+from kikiwake._sound.find.options import REPLACE_CONFIDENCE
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.reading import readings_of
 from kikiwake._sound.phonetics.sounds import to_sounds
@@ -182,6 +183,36 @@ def test_find_reports_a_variant_and_leaves_each_term_that_is_written_right():
     )
     found = glossary.find("高橋さんと髙橋さんと沢田さんと澤田さんは放出にいます")
     assert [(match.start, match.text, match.word) for match in found] == [(0, "高橋", "髙橋")]
+
+
+@pytest.mark.parametrize(
+    ("term", "text", "written"),
+    [
+        ("放出 太郎", "放出太郎さんが来た", "放出太郎"),
+        ("月見里さくら", "月見里サクラさんが来た", "月見里サクラ"),
+        ("澤山", "沢山の人が来た", "沢山"),
+        ("NGINX", "設定はnginxにある", "nginx"),
+        ("國學院", "中国学院大学を出た", None),
+        ("萬", "数は万を超える", None),
+        ("IT", "let it be と歌う", None),
+    ],
+)
+def test_spelling_alone_reports_whole_words_and_replaces_nothing(term, text, written):
+    glossary = kw.Index([kw.Entry(term, "ぬぬぬぬぬ")])
+    assert [match.text for match in glossary.find(text)] == ([written] if written else [])
+    assert not glossary.find(text, REPLACE_CONFIDENCE)
+
+
+def test_of_entries_that_are_spelled_alike_the_same_text_and_then_the_same_sound_go_first():
+    rows = [
+        ("髙橋", "たかはし"),
+        ("高橋", "たかばし"),
+        ("高橋", "たかはし"),
+        ("高橋《こうきょう》", None),
+    ]
+    hits = kw.Index(itertools.starmap(kw.Entry, rows)).search("高橋")
+    assert [(hit.word, hit.similarity) for hit in hits] == [(rows[at][0], 1) for at in (2, 1, 0, 3)]
+    assert hits[0].reading == "タカハシ"
 
 
 def test_a_parody_sings_an_entry_in_any_reading_and_its_locks_keep_it():

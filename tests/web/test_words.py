@@ -36,7 +36,7 @@ def test_an_ime_is_followed_and_not_disturbed(url, open_page):
     )
     expect(page.get_by_role("status")).to_contain_text("Read as コオリ.")
     ime.send("Input.insertText", {"text": "郡山"})
-    expect(page.get_by_role("status")).to_contain_text("Read as コオリヤマ.")
+    expect(page.get_by_role("status")).to_contain_text("Read as コオリヤマ")
     expect(page.locator("#q")).to_have_value("郡山")
 
 

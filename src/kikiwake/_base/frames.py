@@ -15,6 +15,11 @@ def is_data_frame(value: Any) -> bool:
     return pandas is not None and isinstance(value, pandas.DataFrame)
 
 
+def is_series(value: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, pandas.Series)
+
+
 def records_of(frame: Any) -> list[dict[str, Any]]:
     """Each row in plain Python values, with None for a missing one. A named index is a column."""
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]

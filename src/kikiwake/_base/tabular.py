@@ -1,13 +1,13 @@
 """Results that are a table: for CSV, for pandas and for a notebook's display."""
 
+import copy
 import html
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Any
-
-from kikiwake._base.frames import data_frame
+from typing import Any, TypeVar
 
 Row = dict[str, Any]
+_Item = TypeVar("_Item")
 
 _MOST_ROWS_SHOWN = 60
 
@@ -24,6 +24,8 @@ class Tabular:
 
     def to_pandas(self) -> Any:
         """The results as a pandas DataFrame, with the same columns as the command's CSV."""
+        from kikiwake._base.frames import data_frame  # It loads numpy, which `--help` must not.
+
         return data_frame(*table_of(self))
 
     def _repr_html_(self) -> str:
@@ -40,6 +42,17 @@ class Tabular:
         if len(rows) > _MOST_ROWS_SHOWN:
             table += f"<p>These are the first {_MOST_ROWS_SHOWN} rows. to_pandas() has all.</p>"
         return table
+
+
+class TabularList(list[_Item], Tabular):
+    """A slice of it is a table too."""
+
+    def __getitem__(self, at: Any) -> Any:
+        if not isinstance(at, slice):
+            return super().__getitem__(at)
+        part = copy.copy(self)
+        part[:] = super().__getitem__(at)
+        return part
 
 
 def table_of(results: Tabular, most: int | None = None) -> tuple[list[str], list[Row]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._base.files import StrPath
-from kikiwake._base.frames import is_data_frame
+from kikiwake._base.frames import is_data_frame, is_series
 from kikiwake._base.keywords import WithKeywords
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._sound.find.finder import find_terms
@@ -43,10 +43,12 @@ class Index:
         self,
         entries: Iterable[str | Entry],
         *,
-        word_column: str | None = None,
-        reading_column: str | None = None,
+        word_column: str | int | None = None,
+        reading_column: str | int | None = None,
         frequency_column: str | None = None,
     ) -> None:
+        if is_series(entries):
+            entries = entries.to_frame("word")  # type: ignore[attr-defined]
         if is_data_frame(entries):
             from kikiwake._sound.lists.word_file import read_word_frame
 
@@ -104,6 +106,11 @@ class Index:
     def __iter__(self) -> Iterator[Entry]:
         return map(self._lexicon.entry, range(len(self)))
 
+    def __contains__(self, word: object) -> bool:
+        if isinstance(word, str):
+            return bool(self._lexicon.rows_of(word))
+        return any(word == entry for entry in self)
+
     def __repr__(self) -> str:
         return f"<Index of {len(self):,} entries>"
 
@@ -130,7 +137,7 @@ class Index:
         if is_data_frame(queries):
             from kikiwake._sound.lists.query_file import queries_of_frame
 
-            rows = queries_of_frame(queries)
+            rows = queries_of_frame(queries, options.query_column)
         else:
             rows = [Query(text, place=f"query {at}") for at, text in enumerate(queries, start=1)]
         found = Search(self._lexicon, options).many(rows, options.threads)
@@ -167,7 +174,8 @@ class Index:
 
 
 def _with_columns_as_text(options: WordFileOptions) -> WordFileOptions:
-    words, readings = str(options.word_column or ""), str(options.reading_column or "")
+    columns = options.word_column, options.reading_column
+    words, readings = ("" if column is None else str(column) for column in columns)
     return replace(options, word_column=words, reading_column=readings)
 
 

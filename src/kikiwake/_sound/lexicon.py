@@ -14,7 +14,7 @@ from kikiwake._sound.matching.matcher import Prior
 from kikiwake._sound.matching.trie import sound_groups
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import MAX_WEIGHT, UNITS_PER_COST, Profile
-from kikiwake._sound.phonetics.spelling import spelling_difference
+from kikiwake._sound.phonetics.spelling import spelling_difference, spelling_key
 
 _PRIORS_KEPT = 4
 
@@ -78,9 +78,12 @@ class Lexicon:
 
     def spelled_like(self, text: str) -> dict[int, float]:
         """The entries with this spelling or a slip from it, each with its `spelling_difference`."""
-        found = {}
-        for number in self.by_spelling().candidates(text):
-            if (difference := spelling_difference(text, self.contents.words[number])) is not None:
+        found, differences = {}, {}
+        for number in self.by_spelling().candidates(spelling_key(text)):
+            word = self.contents.words[number]
+            if word not in differences:
+                differences[word] = spelling_difference(text, word)
+            if (difference := differences[word]) is not None:
                 found[number] = difference
         return found
 

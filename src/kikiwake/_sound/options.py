@@ -77,6 +77,9 @@ class SearchOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class SearchManyOptions(SearchOptions):
+    query_column: Annotated[
+        str | None, Option("The column of queries, if they come as a DataFrame.", python_only=True)
+    ] = None
     threads: ThreadsOption = None
 
 

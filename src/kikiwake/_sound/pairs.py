@@ -20,6 +20,7 @@ from kikiwake._sound.matching.threads import CORES
 from kikiwake._sound.options import PairsOptions
 from kikiwake._sound.phonetics.comparing import factor_of
 from kikiwake._sound.phonetics.profile import Profile, load_profile
+from kikiwake._sound.phonetics.ruby import without_ruby
 from kikiwake._sound.results import Pair, Pairs
 
 MAX_PAIRS = 5_000_000
@@ -142,7 +143,7 @@ def _by_spelling(lexicon: Lexicon, options: PairsOptions, most: int) -> Iterator
     for word, rows in rows_by_word.items():
         alike = {
             entry: 1 - difference
-            for entry, difference in sorted(lexicon.spelled_like(word).items())
+            for entry, difference in sorted(lexicon.spelled_like(without_ruby(word)).items())
             if 1 - difference >= options.min_similarity and (allowed is None or allowed[entry])
         }
         entries, scores = np.array(list(alike)), np.array(list(alike.values()))

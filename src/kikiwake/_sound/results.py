@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kikiwake._base.errors import first_few
-from kikiwake._base.tabular import Row, Tabular, renamed
+from kikiwake._base.tabular import Row, TabularList, renamed
 from kikiwake._sound.lists.entries import Entry, Hit, Query
 from kikiwake._sound.phonetics.alignment import spell
 from kikiwake._sound.phonetics.lattice import Reading
@@ -15,7 +15,7 @@ _OF_A_PAIR = ("word", "reading")
 _NO_QUERY = Query("")
 
 
-class Hits(list[Hit], Tabular):
+class Hits(TabularList[Hit]):
     """The hits of one query, nearest first. If it cannot be read, `error` says why."""
 
     def __init__(
@@ -43,7 +43,7 @@ class Hits(list[Hit], Tabular):
         return dict(self._query.fields)
 
     def _columns(self) -> Iterable[str]:
-        return _COLUMNS
+        return _COLUMNS if self else [*_COLUMNS, "similarity"]
 
     def _rows(self) -> Iterator[Row]:
         for rank, hit in enumerate(self, start=1):
@@ -59,21 +59,21 @@ class Hits(list[Hit], Tabular):
             yield row
 
 
-class ManyHits(list[Hits], Tabular):
+class ManyHits(TabularList[Hits]):
     """The hits of each query, in the order of the queries."""
 
     @property
     def failures(self) -> str:
         """A sentence on the queries that cannot be read, or "" if there are none."""
-        errors = [hits.error for hits in self if hits.error]
+        errors = [hits.error.removesuffix(".") for hits in self if hits.error]
         count = f"{len(errors):,} of {len(self):,} queries failed."
-        return f"{count} {first_few(errors)}" if errors else ""
+        return f"{count} {first_few(errors)}." if errors else ""
 
     def _columns(self) -> Iterable[str]:
-        return _COLUMNS
+        return _COLUMNS if any(self) else [*_COLUMNS, "similarity"]
 
     def _rows(self) -> Iterator[Row]:
-        list_columns = next((hits[0].fields for hits in self if hits), {})
+        list_columns: Iterable[str] = next((hits[0].fields for hits in self if hits), {})
         for hits in self:
             own = renamed(hits.fields, {*_TAKEN, "similarity", *list_columns}, "query")
             no_hit = {"query": hits.query, "error": hits.error or "No entry fits."}
@@ -93,7 +93,7 @@ class Pair(NamedTuple):
     similarity: float
 
 
-class Pairs(list[Pair], Tabular):
+class Pairs(TabularList[Pair]):
     """Pairs of entries, the most alike first."""
 
     def __init__(self, pairs: Iterable[Pair], list_columns: Iterable[str] = ()) -> None:

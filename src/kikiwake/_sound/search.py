@@ -79,6 +79,9 @@ class Search:
                 raise
             nearest = min(spelled, key=lambda entry: (spelled[entry], entry))
             readings = [Reading(self._lexicon.contents.readings[nearest])]
+        # A built-in list has one entry for each sound, so kana find their own without a lookup.
+        if self._lexicon.contents.spellings and self._prior is None and is_kana(query.text):
+            return Asked(query, readings, {})
         return Asked(query, readings, self._lexicon.spelled_like(query.text))
 
     def many(self, queries: Sequence[Query], threads: int | None = None) -> ManyHits:
@@ -205,7 +208,17 @@ class Search:
                 cost, kana = distance + self._rarity_cost(entry), self._lexicon.all_readings[number]
                 spelled.append(_Found(cost, entry, distance, number, kana))
         own = {entry for entry in entries if not asked.spelled[entry]}
-        best = self._distinct(sorted(best + spelled, key=lambda one: (one.entry not in own, one)))
+        # Of several such entries, the very same text goes first, and then the query's own sound.
+        matcher, first = self._lexicon.matcher, asked.readings[0].kana
+        sounding = set(matcher.entries_sounding_as(first).tolist() if len(own) > 1 else ())
+
+        def order(one: _Found) -> tuple[bool, bool, bool, _Found]:
+            if one.entry not in own:
+                return True, True, True, one
+            is_variant = self._lexicon.contents.words[one.entry] != asked.query.text
+            return False, is_variant, one.entry not in sounding, one
+
+        best = self._distinct(sorted(best + spelled, key=order))
         return sorted(best) if _is_in_kana(asked) else best
 
     def _distinct(self, found: list[_Found]) -> list[_Found]:

@@ -143,3 +143,17 @@ def test_tokens_cover_any_mix_of_these_kinds():
         found = tokens(text)
         assert "".join(written for written, _ in found) == text
         assert all(written for written, _ in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "same_as"),
+    [
+        ("1:25,000", "1 25,000"),
+        ("縮尺1:50", "縮尺1 50"),
+        ("10:00時", "10時"),
+        ("2024/1/5日", "2024年1月5日"),
+        ("陽ダマリ", "陽だまり"),
+    ],
+)
+def test_a_rule_leaves_what_only_looks_like_its_kind(text, same_as):
+    assert read(text) == read(same_as)

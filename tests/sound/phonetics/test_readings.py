@@ -24,6 +24,7 @@ def sounds(readings):
         ("髙原", "たかはら"),
         ("山崎 裕子", "やまさきひろこ"),
         ("悠真", "はるま"),
+        ("神戸", "ごうど"),
         ("take", "たけ"),
         ("2アウト", "つーあうと"),
     ],
@@ -100,7 +101,14 @@ def test_a_slip_in_latin_letters_is_nearly_the_word(slip, word):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("React", "Reach"), ("Plan A", "Plan W"), ("Xbox 1", "Xbox 7")]
+    ("one", "other"),
+    [
+        ("React", "Reach"),
+        ("Plan A", "Plan W"),
+        ("TypeA", "TypeB"),
+        ("Haruka", "Haruki"),
+        ("Xbox 1", "Xbox 7"),
+    ],
 )
 def test_another_word_letter_or_number_is_no_slip(one, other):
     assert spelling_difference(one, other) is None

@@ -46,6 +46,7 @@ def clues_of(words: Words, stretches: Stretches, terms: int) -> dict[str, Floats
         "surprise_per_mora": surprise / morae,
         "least_rarity": rarities.min(axis=1),
         "has_unlisted_word": (rarities.max(axis=1) >= UNLISTED_RARITY).astype(float),
+        "shortness": 1 / morae,
         "katakana_share": katakana_morae / morae,
         "starts_phrase": words.starts_phrase[firsts].astype(float),
         "ends_with_particle": words.is_particle[lasts].astype(float),

@@ -1,6 +1,6 @@
 """Match every stretch of words to the glossary, and keep the best matches that do not overlap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._sound.find.candidates import deletion_costs_in, nearest_terms, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
 from kikiwake._sound.find.options import FindOptions
+from kikiwake._sound.find.respelled import CONFIDENCE_BY_SPELLING, respelled_terms
 from kikiwake._sound.find.results import TermMatch, TermMatches
 from kikiwake._sound.find.transcript import Transcript
 from kikiwake._sound.find.words import Words, words_of
@@ -21,9 +22,6 @@ from kikiwake._sound.phonetics.profile import Profile, load_profile
 
 MAX_CHARACTERS = 1_000_000
 _WORDS_AT_ONCE = 500
-# A word that is a letter away from a term may be another name, as NestJS is beside NextJS. So by
-# its letters alone, it is reported but not replaced.
-_CONFIDENCE_OF_A_SLIP = 0.5
 
 
 class _Candidate(NamedTuple):
@@ -56,7 +54,10 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
     parts = [numbers[start : start + _WORDS_AT_ONCE] for start in numbers[::_WORDS_AT_ONCE]]
     matches, is_taken = [], bytearray(len(text))
     candidates = [found for of_part in map_batches(search, parts) for found in of_part]
-    candidates += _respelled(lexicon, text, words, options.min_confidence, allowed)
+    if options.min_confidence <= CONFIDENCE_BY_SPELLING:
+        for start, end, entry, similarity in respelled_terms(lexicon, text, words, allowed):
+            first = lexicon.matcher.first_readings(np.array([entry])).item()
+            candidates.append(_Candidate(CONFIDENCE_BY_SPELLING, similarity, start, end, first))
     for found in sorted(candidates, key=lambda one: (-one.confidence, one.start - one.end)):
         confidence, similarity, start, end, number = found
         if any(is_taken[start:end]):
@@ -70,22 +71,6 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
         )
     matches.sort(key=lambda match: match.start)
     return TermMatches(matches, text, lexicon.contents.columns)
-
-
-def _respelled(
-    lexicon: Lexicon,
-    text: str,
-    words: Words,
-    min_confidence: float,
-    allowed: NDArray[np.bool_] | None,
-) -> Iterator[_Candidate]:
-    """The matches by spelling, whatever the readings."""
-    for start, end in words.respelled:
-        for entry, difference in sorted(lexicon.spelled_like(text[start:end]).items()):
-            confidence = _CONFIDENCE_OF_A_SLIP if difference else 1.0
-            if confidence >= min_confidence and (allowed is None or allowed[entry]):
-                reading = lexicon.matcher.first_readings(np.array([entry])).item()
-                yield _Candidate(confidence, 1.0 - difference, start, end, reading)
 
 
 def _candidates(

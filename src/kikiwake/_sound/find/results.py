@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from kikiwake._base.tabular import Row, Tabular, renamed
+from kikiwake._base.tabular import Row, TabularList, renamed
 from kikiwake._sound.find.transcript import Transcript
 
 _COLUMNS = (
@@ -33,7 +33,7 @@ class TermMatch:
     fields: dict[str, str] = field(hash=False)
 
 
-class TermMatches(list[TermMatch], Tabular):
+class TermMatches(TabularList[TermMatch]):
     """The matches in a text, in order."""
 
     def __init__(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.find.written import Spellings, Written, unknown_latin_phrases
+from kikiwake._sound.find.written import Spellings
 from kikiwake._sound.lists.frequency import listed_frequency
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.phonetics.kana import tidy
@@ -48,19 +48,13 @@ class Words(NamedTuple):
     is_particle: NDArray[np.bool_]  # Or an auxiliary, such as です.
     is_verb: NDArray[np.bool_]  # Or an adjective.
     alternatives: Alternatives
-    respelled: list[tuple[int, int]]  # The spans that may be a term, spelled in another way.
+    written: list[str]  # Tidied.
 
 
 def words_of(speech: str, terms: Spellings) -> Words:
     """Punctuation, a line end and a term that is written right each end a run."""
     tokens = list(_tokens(speech))
-    places, is_right = _terms_in(speech, tokens, terms), bytearray(len(speech))
-    for place in places:
-        if place.is_right:
-            is_right[place.start : place.end] = b"\1" * (place.end - place.start)
-    # A single kanji in another form is seldom meant as the term.
-    spans = [(start, end) for start, end, text, _ in places if len(text) > 1]
-    spans += unknown_latin_phrases(speech)
+    is_right = _written_right(speech, tokens, terms)
     tokens = [token for token in tokens if not any(is_right[token.start : token.end])]
     starts = np.array([token.start for token in tokens], np.int64)
     ends = np.array([token.end for token in tokens], np.int64)
@@ -82,11 +76,7 @@ def words_of(speech: str, terms: Spellings) -> Words:
         np.array([token.part_of_speech in ("助詞", "助動詞") for token in tokens]),
         np.array([token.part_of_speech in ("動詞", "形容詞") for token in tokens]),
         _alternatives(written, [token.reading for token in tokens], runs),
-        [
-            span
-            for span in spans
-            if not any(is_right[slice(*span)]) and "\n" not in speech[slice(*span)]
-        ],
+        written,
     )
 
 
@@ -128,10 +118,11 @@ def _split_compound(speech: str, token: Token) -> list[Token]:
     return [token]
 
 
-def _terms_in(speech: str, tokens: list[Token], terms: Spellings) -> list[Written]:
+def _written_right(speech: str, tokens: list[Token], terms: Spellings) -> bytearray:
+    """A 1 for each character that is part of a term."""
     edges = {edge for token in tokens for edge in (token.start, token.end)}
-    return [
-        place
-        for place in terms.places_in(speech)
-        if len(place.text) > _SHORT_TERM or (place.start in edges and place.end in edges)
-    ]
+    is_right = bytearray(len(speech))
+    for start, end, term in terms.places_in(speech):
+        if len(term) > _SHORT_TERM or (start in edges and end in edges):
+            is_right[start:end] = b"\1" * (end - start)
+    return is_right

@@ -9,7 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.phonetics.spelling import keys_less_a_letter, spelling_key, spelling_keys
+from kikiwake._sound.phonetics.ruby import without_ruby
+from kikiwake._sound.phonetics.spelling import keys_less_a_letter, spelling_keys
 
 
 class BySpelling(NamedTuple):
@@ -24,7 +25,7 @@ class BySpelling(NamedTuple):
 
     @classmethod
     def of(cls, words: Iterable[str]) -> Self:
-        keys = spelling_keys(words)
+        keys = spelling_keys(map(without_ruby, words))
         hashes, entries = array("I", map(_hash, keys)), array("I", range(len(keys)))
         for number, key in enumerate(keys):
             for shorter in keys_less_a_letter(key) if key.isascii() else ():
@@ -33,8 +34,8 @@ class BySpelling(NamedTuple):
         order = np.argsort(hashes, kind="stable")
         return cls(np.asarray(hashes, np.uint32)[order], np.asarray(entries, np.uint32)[order])
 
-    def candidates(self, text: str) -> set[int]:
-        key, hashes, found = spelling_key(text), self.hashes.data, set()
+    def candidates(self, key: str) -> set[int]:
+        hashes, found = self.hashes.data, set()
         for wanted in map(_hash, [key, *keys_less_a_letter(key)]):
             start = bisect_left(hashes, wanted)
             if start < len(hashes) and hashes[start] == wanted:

@@ -38,7 +38,7 @@ class Hit:
     against the word mora by mora, as `query_reading` and `reading`. Its costs and `reading_cost`
     sum to `distance`. Hits are ordered by `distance` plus `rarity_cost`, which is 0 unless
     `familiarity` is used, except that a word with the query's own spelling comes first.
-    `fields` holds the list's other columns, and `spellings` the word's homophones in a built-in list.
+    `fields` holds the list's other columns, and `spellings` its homophones in a built-in list.
     """
 
     word: str

@@ -18,8 +18,8 @@ def read_queries(path: StrPath, column: str | None, how: TableOptions) -> list[Q
     return queries_of(read_word_table(read_bytes(path), path, options, *QUERY_NAMES), column)
 
 
-def queries_of_frame(frame: Any) -> list[Query]:
-    return queries_of(table_of_frame(frame)) if len(frame) else []
+def queries_of_frame(frame: Any, column: str | None) -> list[Query]:
+    return queries_of(table_of_frame(frame), column) if len(frame) else []
 
 
 def queries_of(table: Table, column: str | None = None) -> list[Query]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from kikiwake._base.errors import InputError, quote, with_code
 from kikiwake._sound.parody.song import OtherReading
-from kikiwake._sound.phonetics.kana import fold, is_silent, tidy
+from kikiwake._sound.phonetics.kana import fold, is_silent, tidy, to_hiragana
 from kikiwake._sound.phonetics.lattice import LISTED_COST, alternatives_in
 from kikiwake._sound.phonetics.passages import Token, cut_points, read_passage
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
@@ -17,7 +17,6 @@ MAX_LYRICS, MAX_LINE = 200_000, 300
 
 # A line such as [Verse 1] or 【サビ】 names a part of the song, and is not sung.
 _HEADING = re.compile(r"\[[^][]*\]|【[^【】]*】")
-_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 class SungLine:
@@ -60,7 +59,8 @@ class SungLine:
         positions = [0, *itertools.accumulate(len(split_morae(one.reading)) for one in tokens)]
         for first, last, kana, cost in alternatives_in(self._with_ruby, tokens):
             start, end = tokens[first].start, tokens[last].end
-            if cost <= LISTED_COST:
+            # In a line of English, no one means home as ホメ.
+            if cost <= LISTED_COST and not text[start:end].isascii():
                 ruby = f"{text[:start]}｜{text[start:end]}《{kana}》{text[end:]}"
                 place = positions[first], positions[last + 1]
                 found.append(OtherReading(text[start:end], kana, *place, ruby))
@@ -124,7 +124,7 @@ class SungLine:
         return [_bare(self.written(*ends)) for ends in itertools.pairwise(self._cuts)]
 
     def _in_kana(self, start: int, end: int) -> str:
-        return "".join(self.morae[start:end]).translate(_TO_HIRAGANA)
+        return to_hiragana("".join(self.morae[start:end]))
 
 
 def _bare(text: str) -> str:

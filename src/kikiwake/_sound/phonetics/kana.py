@@ -43,6 +43,7 @@ _DASH_AFTER_VOWEL = re.compile(rf"(?<=[{_KANA}])(?<![んンっッ])[{_DASHES}]++
 _ITERATED = re.compile(f"([{_KANA}])([ゃゅょャュョ]?)([ゝゞヽヾ]+)")
 
 _KATAKANA = {chr(code): chr(code + 0x60) for code in range(ord("ぁ"), ord("ゖ") + 1)}
+_HIRAGANA = str.maketrans({katakana: hiragana for hiragana, katakana in _KATAKANA.items()})
 _SAME_SOUND = {
     **dict(zip("ヰヱヲヂヅヵヶ", "イエオジズカケ", strict=True)),
     **dict(
@@ -114,6 +115,10 @@ def _write_out_iteration(match: re.Match[str]) -> str:
 def fold(text: str) -> str:
     """Hiragana to katakana, and letters that sound the same to one of them."""
     return text.translate(_FOLD)
+
+
+def to_hiragana(text: str) -> str:
+    return text.translate(_HIRAGANA)
 
 
 def is_kana(text: str) -> bool:

@@ -44,7 +44,7 @@ _DIGITS = {
     **{"6": "シックス", "7": "シチ セブン", "8": "エイト", "9": "ク ナイン", "10": "テン"},
 }
 
-_MOST_WORDS = 3
+_MOST_WORDS, _LONGEST_WORD = 3, 40
 _HAS_KANJI = re.compile(f"[{KANJI}]")
 _GUESSABLE = re.compile(f"[{KANJI}]{{1,{LONGEST_GUESS}}}")
 _COUNTED = re.compile(f"[0-9]+[{KANJI}ぁ-ゖヶヵ%]")
@@ -84,7 +84,7 @@ def alternatives_of(written: Sequence[str], spoken: Sequence[str]) -> Iterator[A
             continue  # A number and its counter are read as they demand of each other.
         follows_kanji = bool(_HAS_KANJI.match(before))
         for last in range(first, min(first + _MOST_WORDS, len(written))):
-            if not spoken[last] or "《" in written[last]:
+            if not spoken[last] or "《" in written[last] or len(written[last]) > _LONGEST_WORD:
                 break
             words, reading = tuple(written[first : last + 1]), "".join(spoken[first : last + 1])
             for kana, cost in _other_readings(words, reading, follows_kanji):
@@ -114,6 +114,7 @@ def _chances_of_kanji(words: tuple[str, ...], follows_kanji: bool) -> dict[str, 
     usual = in_usual_kanji(spelling)
     entries = look_up(spelling) + (look_up(usual) if usual != spelling else [])
     listed = dict.fromkeys(entry.reading for entry in entries if entry.is_standard)
+    names = {entry.reading for entry in entries if entry.is_name}
     chances = {}
     if _GUESSABLE.fullmatch(usual):
         doubt = _DOUBT_IF_UNLISTED if listed else 1
@@ -124,7 +125,7 @@ def _chances_of_kanji(words: tuple[str, ...], follows_kanji: bool) -> dict[str, 
     for kana in listed:
         # The dictionary has 竿 as ザオ too, but a word is voiced so only inside a compound.
         unvoiced = unicodedata.normalize("NFD", kana[0])[0] + kana[1:]
-        if follows_kanji or unvoiced == kana or unvoiced not in listed:
+        if follows_kanji or kana in names or unvoiced == kana or unvoiced not in listed:
             chances[kana] = chances.get(kana, 0) + _CHANCE_IF_LISTED
     return chances
 

@@ -14,10 +14,11 @@ _NOTATIONS = re.compile(
     rf"(?P<sign>{_SIGN}) ?(?P<amount>{_AMOUNT})(?:{'|'.join(_CURRENCIES.values())})?"
     rf"|(?<=[\d万億兆]) ?(?P<last_sign>{_SIGN})(?! ?\d)"
     # A time has two digits of minutes, which 3:1 and 16:9 lack. Broadcasters count on to 29時.
-    r"|(?<!\d)(?<!\d[:.])(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
-    rf"(?![:.]?\d|の?(?:比|割合|縮尺))(?:分(?![{KANJI}]))?"
+    r"|(?<!\d)(?<!\d[:.])(?<!縮尺|比率|割合)(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?"
+    rf"(?![:.]?\d|,\d{{3}}|の?(?:比|割合|縮尺))(?:[時分](?![{KANJI}]))?"
     r"|(?<!\d)(?<!\d[-/.])(?P<year>[12]\d{3})(?P<separator>[-/.])(?P<month>1[012]|0?[1-9])"
-    r"(?P=separator)(?P<day>3[01]|[12]\d|0?[1-9])(?!\d|(?P=separator)\d)",
+    r"(?P=separator)(?P<day>3[01]|[12]\d|0?[1-9])(?!\d|(?P=separator)\d)"
+    rf"(?:日(?![{KANJI}]))?",
     re.ASCII,
 )
 

@@ -7,8 +7,10 @@ from importlib import resources
 
 from rapidfuzz.distance import OSA
 
-from kikiwake._sound.phonetics.frequencies import english_frequency
+from kikiwake._sound.phonetics.frequencies import english_frequency, japanese_frequency
 from kikiwake._sound.phonetics.kana import KANJI, fold, is_kana, tidy
+from kikiwake._sound.phonetics.romaji import read_romaji
+from kikiwake._sound.phonetics.ruby import without_ruby
 
 # scripts/fit_variants.py writes this file. Each line has a kanji, and then its other forms.
 VARIANTS_FILE = resources.files("kikiwake._sound.phonetics") / "kanji_variants.txt"
@@ -16,6 +18,7 @@ VARIANTS_FILE = resources.files("kikiwake._sound.phonetics") / "kanji_variants.t
 _REPEATED = re.compile(f"([{KANJI}])々")
 _SEPARATORS = re.compile(r"[\s・]+")
 _LETTERS = re.compile("[a-z]+")
+_BEFORE_A_LAST_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z]\b)")
 # In fewer letters than these, a slip makes another word. A longer text is no word or name.
 _FEWEST_LETTERS, _MOST_LETTERS = 4, 40
 _MAY_SLIP = re.compile(f"[!-~]{{{_FEWEST_LETTERS - 1},{_MOST_LETTERS}}}")
@@ -52,15 +55,17 @@ def keys_less_a_letter(key: str) -> set[str]:
     return {key[:at] + key[at + 1 :] for at, char in enumerate(key) if char.isalpha()}
 
 
-def spelling_difference(one: str, other: str) -> float | None:
+def spelling_difference(query: str, word: str) -> float | None:
     """0 for the same spelling, the share of the word that a slip costs, or else None.
 
     A slip is one letter added, dropped or changed, or two that are swapped. It costs half of a
-    letter's share, much as a wrong consonant costs only a part of its mora.
+    letter's share, much as a wrong consonant costs only a part of its mora. The word's ruby is no
+    part of its spelling, but a query with ruby asks for a sound.
     """
-    if one == other:
+    word = without_ruby(word)
+    if query == word:
         return 0
-    keys = spelling_key(one), spelling_key(other)
+    keys = spelling_key(query), spelling_key(word)
     if keys[0] == keys[1]:
         return 0
     length = max(map(len, keys))
@@ -68,10 +73,19 @@ def spelling_difference(one: str, other: str) -> float | None:
         return None
     if OSA.distance(*keys) > 1 or _LETTERS.sub("", keys[0]) != _LETTERS.sub("", keys[1]):
         return None
-    # Slack and Black are two words, and so are the A and the B of two plans.
-    words = [set(_LETTERS.findall(tidy(text).casefold())) for text in (one, other)]
-    if all(
-        len(word) < _FEWEST_LETTERS - 1 or english_frequency(word) for word in words[0] ^ words[1]
-    ):
+    if all(map(_is_known, _words_of(query) ^ _words_of(word))):
         return None
     return 0.5 / length
+
+
+def _words_of(text: str) -> set[str]:
+    return set(_LETTERS.findall(_BEFORE_A_LAST_CAPITAL.sub(" ", tidy(text)).casefold()))
+
+
+@functools.lru_cache(maxsize=10_000)
+def _is_known(word: str) -> bool:
+    """Slack and Black are two words, as are Yuka and Yuki, or the A and the B of two plans."""
+    if len(word) < _FEWEST_LETTERS - 1 or english_frequency(word):
+        return True
+    reading = read_romaji(word)
+    return reading is not None and japanese_frequency(reading) > 0

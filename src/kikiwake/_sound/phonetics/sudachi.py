@@ -35,6 +35,7 @@ class DictionaryEntry(NamedTuple):
 
     spelling: str
     reading: str
+    is_name: bool
     is_standard: bool  # 空 for ウツロ is not, since that word is usually spelled 虚ろ.
 
 
@@ -55,7 +56,10 @@ def look_up(spelling: str) -> list[DictionaryEntry]:
     with _lock:
         return [
             DictionaryEntry(
-                form := entry.dictionary_form(), fold(reading), form == entry.normalized_form()
+                entry.dictionary_form(),
+                fold(reading),
+                entry.part_of_speech()[1] == "固有名詞",
+                entry.dictionary_form() == entry.normalized_form(),
             )
             for entry in _dictionary().lookup(spelling.lower())
             if is_kana(reading := entry.reading_form())

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kikiwake._sound.phonetics.kana import KANJI, fold
+from kikiwake._sound.phonetics.kana import KANJI, fold, to_hiragana
 from kikiwake._sound.phonetics.openjtalk import Word
-from kikiwake._sound.phonetics.sudachi import is_listed, read_ichidan_verb
+from kikiwake._sound.phonetics.sudachi import is_listed, look_up, read_ichidan_verb
 
 # The kanji that SudachiDict has as a first part before a loanword, as in 陰イオン and 終バス, and
 # that OpenJTalk has no prefix for. 木, 米 and 地 are left out, as they are as often plain nouns.
@@ -18,7 +18,7 @@ _BEFORE_A_LOANWORD = {
     "陽": "ヨー",
     "鶏": "トリ",
 }
-_COINAGE = re.compile(f"[{''.join(_BEFORE_A_LOANWORD)}](?=[ァ-ヺ][ァ-ヺー])")
+_COINAGE = re.compile(f"[{''.join(_BEFORE_A_LOANWORD)}](?=([ァ-ヺ][ァ-ヺー]{{1,20}}))")
 
 # A classical 二段 verb is an 一段 verb today: 受く is 受ける, and 過ぐ is 過ぎる. These are the
 # kana that may stand before today's る.
@@ -47,7 +47,9 @@ def find_coinages(text: str, words: list[Word]) -> Iterator[Word]:
     if not _COINAGE.search(text):
         return
     for word in words:
-        if word.end == word.start + 1 and (match := _COINAGE.match(text, word.start)):
+        match = _COINAGE.match(text, word.start)
+        # The katakana of 陽ダマリ are no loanword, since the dictionary has 陽だまり.
+        if match and word.end == match.end() and not look_up(match[0] + to_hiragana(match[1])):
             yield Word(*match.span(), _BEFORE_A_LOANWORD[match[0]], "接頭詞")
 
 
