@@ -71,7 +71,10 @@ def find(
     options.require_writable(out)
     find_files.protect_inputs(source, words, out)
     index = open_index(builtin, words, file_options)
-    matches = index.find(source.text, **vars(job))
+    job_of = vars(job)
+    matches = (
+        index.mend(source.text, **job_of).changes if replace else index.find(source.text, **job_of)
+    )
     count = f"with a confidence of {job.min_confidence} or more: {len(matches):,}."
     if not replace:
         find_view.write(source.text, matches, form, out)

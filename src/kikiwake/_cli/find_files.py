@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kikiwake._base.errors import InputError, quote
+from kikiwake._base.errors import InputError
 from kikiwake._base.files import STANDARD_INPUT, Decoded, decode, read_bytes, write_atomically
 from kikiwake._base.terminal import tell
 from kikiwake._cli.output import print_lines
+from kikiwake._sound.documents.document import parse_document
+from kikiwake._sound.documents.editing import edited, edited_bytes
 from kikiwake._sound.find.finder import MAX_CHARACTERS, require_length
-from kikiwake._sound.find.results import TermMatch, mend
-from kikiwake._sound.find.transcript import Transcript
+from kikiwake._sound.find.mending import edits_of
+from kikiwake._sound.find.results import TermMatch
 
 _MOST_BYTES_A_CHARACTER = 4
 
@@ -49,7 +51,7 @@ def read_source(path: Path | None, encoding: str | None) -> Source:
             f"Cannot read {name} as text in {decoded.encoding}: it holds null characters. "
             "Save it as plain text in UTF-8, or name its encoding with --text-encoding."
         )
-    kind = "subtitles" if Transcript(decoded.text).is_subtitles else "plain text"
+    kind = parse_document(decoded.text).format
     tell(f"Read {name} as {kind} in {decoded.encoding}: {len(decoded.text):,} characters.")
     return Source(path, data, decoded)
 
@@ -83,32 +85,10 @@ def write_copy(source: Source, matches: Sequence[TermMatch], out: Path) -> None:
 
 def print_copy(source: Source, matches: Sequence[TermMatch]) -> None:
     if sys.stdout.isatty():
-        print_lines([*mend(source.text, matches).splitlines(), ""])
+        print_lines([*edited(source.text, edits_of(source.text, matches)).splitlines(), ""])
     else:
         sys.stdout.buffer.write(_mended_bytes(source, matches))
 
 
 def _mended_bytes(source: Source, matches: Sequence[TermMatch]) -> bytes:
-    encoding = source.decoded.encoding
-    for match in matches:
-        try:
-            match.word.encode(encoding)
-        except UnicodeEncodeError:
-            raise InputError(
-                f"The term {quote(match.word)} cannot be written in {encoding}, the text's "
-                "encoding. Save the text as UTF-8, and run the command again."
-            ) from None
-    if encoding == "cp932":
-        return _mended_cp932(source, matches)
-    return source.decoded.encode(mend(source.text, matches))
-
-
-def _mended_cp932(source: Source, matches: Sequence[TermMatch]) -> bytes:
-    """CP932 has two codes for 髙 and some others, so the bytes between the matches are copied."""
-    transcript = Transcript(source.text)
-    pieces, position, byte = [], 0, 0
-    for match in matches:
-        start = byte + len(source.text[position : match.start].encode("cp932"))
-        pieces += [source.data[byte:start], transcript.escape(match.word).encode("cp932")]
-        position, byte = match.end, start + len(match.text.encode("cp932"))
-    return b"".join([*pieces, source.data[byte:]])
+    return edited_bytes(source.data, source.decoded, edits_of(source.text, matches))

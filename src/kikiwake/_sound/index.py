@@ -10,7 +10,8 @@ from kikiwake._base.frames import is_data_frame, is_series
 from kikiwake._base.keywords import WithKeywords
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._sound.find.finder import find_terms
-from kikiwake._sound.find.options import FindOptions
+from kikiwake._sound.find.mending import Mended, mend_text
+from kikiwake._sound.find.options import FindOptions, MendOptions
 from kikiwake._sound.find.results import TermMatches
 from kikiwake._sound.lexicon import Lexicon, column_named
 from kikiwake._sound.lists.builtin import load_builtin
@@ -161,6 +162,14 @@ class Index:
         and an entry that is already written right is left alone. `where` is as in `search`.
         """
         return find_terms(self._lexicon, text, options)
+
+    @WithKeywords(MendOptions)
+    def mend(self, text: str, options: MendOptions) -> Mended:
+        """`text` with the terms in the places where that is safe, and all else as it was.
+
+        The result has the new `text`, its `changes`, and the `doubtful` matches that were left.
+        """
+        return mend_text(self._lexicon, text, options)
 
     @WithKeywords(ParodyOptions)
     def parody(self, lyrics: str, options: ParodyOptions) -> Song:

@@ -7,8 +7,8 @@ table and the types of the attributes.
 from collections.abc import Iterable
 from typing import Any
 
+from kikiwake._sound.documents.document import Place, parse_document
 from kikiwake._sound.find.results import TermMatch
-from kikiwake._sound.find.transcript import Place, Transcript
 from kikiwake._sound.lists.entries import Entry, Hit
 from kikiwake._sound.parody.song import Gap, Line, OtherReading, ParodyWord, Song
 from kikiwake._sound.phonetics.alignment import Step
@@ -76,6 +76,7 @@ SHAPES: dict[type, dict[str, str]] = {
         **_WORD,
         "similarity": "",
         "confidence": "How likely the place is to be a mistake for the word.",
+        "doubt": "If there is one, a person should decide, however high the confidence.",
         **_FIELDS,
     },
     Place: {"line": "", "time": "When its cue starts, in subtitles.", "before": "", "after": ""},
@@ -101,7 +102,7 @@ def hits_as_json(hits: Hits) -> dict[str, Any]:
 
 def matches_as_json(text: str, matches: Iterable[TermMatch]) -> list[dict[str, Any]]:
     """Each match of `Index.find`, together with its place in the text."""
-    transcript = Transcript(text)
+    transcript = parse_document(text)
     return [
         as_json(match) | as_json(transcript.place_of(match.start, match.end)) for match in matches
     ]

@@ -6,8 +6,8 @@ from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
 from kikiwake._base.files import Decoded, decode
+from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.find.options import FindOptions
-from kikiwake._sound.find.transcript import Transcript
 from kikiwake._sound.shapes import matches_as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
@@ -36,7 +36,7 @@ class EncodeRequest(BodyRequest):
 
 def _find(catalog: Catalog, request: FindRequest) -> Response:
     options = job_options(request, FindOptions, catalog)
-    index, transcript = catalog.index(request.list_name), Transcript(request.text)
+    index, transcript = catalog.index(request.list_name), parse_document(request.text)
     found = index.find(request.text, **vars(options))
     matches = [
         match | {"replacement": transcript.escape(match["word"])}

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, quote
+from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.find.candidates import deletion_costs_in, nearest_terms, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
 from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.find.respelled import CONFIDENCE_BY_SPELLING, respelled_terms
 from kikiwake._sound.find.results import TermMatch, TermMatches
-from kikiwake._sound.find.transcript import Transcript
 from kikiwake._sound.find.words import Words, words_of
 from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.lexicon import Lexicon
@@ -44,7 +44,9 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
         raise InputError(f"Expected text, not {type(text).__name__} {quote(text)}.")
     require_length(len(text))
     costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
-    words = words_of(Transcript(text).speech(), spellings_of(lexicon))
+    document = parse_document(text)
+    speech = document.speech
+    words = words_of(speech, spellings_of(lexicon))
 
     def search(parts: Sequence[range]) -> list[list[_Candidate]]:
         least = options.min_confidence
@@ -52,10 +54,10 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
 
     numbers = range(len(words.starts))
     parts = [numbers[start : start + _WORDS_AT_ONCE] for start in numbers[::_WORDS_AT_ONCE]]
-    matches, is_taken = [], bytearray(len(text))
+    matches, is_taken = [], bytearray(len(speech))
     candidates = [found for of_part in map_batches(search, parts) for found in of_part]
     if options.min_confidence <= CONFIDENCE_BY_SPELLING:
-        for start, end, entry, similarity in respelled_terms(lexicon, text, words, allowed):
+        for start, end, entry, similarity in respelled_terms(lexicon, speech, words, allowed):
             first = lexicon.matcher.first_readings(np.array([entry])).item()
             candidates.append(_Candidate(CONFIDENCE_BY_SPELLING, similarity, start, end, first))
     for found in sorted(candidates, key=lambda one: (-one.confidence, one.start - one.end)):
@@ -65,7 +67,8 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
         is_taken[start:end] = b"\1" * (end - start)
         entry = lexicon.matcher.entries_of_readings.item(number)
         word, reading = lexicon.contents.words[entry], lexicon.all_readings[number]
-        written, fields = text[start:end], lexicon.fields(entry)
+        written, fields = speech[start:end], lexicon.fields(entry)
+        start, end = document.span_in_file(start, end)
         matches.append(
             TermMatch(start, end, written, word, reading, similarity, confidence, fields)
         )

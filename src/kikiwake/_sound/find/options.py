@@ -25,3 +25,10 @@ class FindOptions(Options):
     profile: ProfileOption = "hearing"
     _: KW_ONLY
     where: WhereOption = None
+
+
+@dataclass(frozen=True)
+class MendOptions(FindOptions):
+    min_confidence: Annotated[
+        float, Option("A match that is less sure is left to a person.", least=0, most=1)
+    ] = REPLACE_CONFIDENCE

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Literal
 
 from kikiwake._base.tabular import Row, TabularList, renamed
-from kikiwake._sound.find.transcript import Transcript
+from kikiwake._sound.documents.document import parse_document
 
 _COLUMNS = (
     *("line", "time", "start", "end", "text", "word", "reading"),
     *("similarity", "confidence", "sentence"),
 )
+
+
+# Why a match is left to a person, however high its confidence.
+Doubt = Literal["another name", "ordinary words", "another term", "line end"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class TermMatch:
     similarity: float
     confidence: float
     fields: dict[str, str] = field(hash=False)
+    doubt: Doubt | None = None
 
 
 class TermMatches(TabularList[TermMatch]):
@@ -46,20 +52,10 @@ class TermMatches(TabularList[TermMatch]):
         return [*_COLUMNS, *renamed(dict.fromkeys(self._list_columns, ""), _COLUMNS)]
 
     def _rows(self) -> Iterator[Row]:
-        transcript = Transcript(self._text)
+        transcript = parse_document(self._text)
         for match in self:
             line, time, before, after = transcript.place_of(match.start, match.end)
             place = line, time, match.start, match.end, match.text
             figures = round(match.similarity, 4), round(match.confidence, 4)
             cells = *place, match.word, match.reading, *figures, before + match.text + after
             yield dict(zip(_COLUMNS, cells, strict=True)) | renamed(match.fields, _COLUMNS)
-
-
-def mend(text: str, matches: Iterable[TermMatch]) -> str:
-    """`text` with each match's term in its place. The matches are in order, as they were found."""
-    transcript = Transcript(text)
-    pieces, position = [], 0
-    for match in matches:
-        pieces += [text[position : match.start], transcript.escape(match.word)]
-        position = match.end
-    return "".join([*pieces, text[position:]])

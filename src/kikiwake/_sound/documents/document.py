@@ -6,6 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kikiwake._sound.documents.editing import Edit
+
+# In speech, no term goes on past a hard break, and one may go on past a soft break.
+HARD_BREAK, SOFT_BREAK = "\n", "\r"
+
 _LINE = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[,.]\d{1,3})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-+>\s*{_TIME}")
@@ -33,7 +38,7 @@ class _Line(NamedTuple):
     time: str | None
 
 
-class Transcript:
+class Document:
     """A text is taken as subtitles if it starts with WEBVTT or has a line of cue times."""
 
     def __init__(self, text: str) -> None:
@@ -46,6 +51,19 @@ class Transcript:
         self.is_subtitles = is_webvtt or any(_TIMING.match(text, *line[:2]) for line in lines)
         self._spoken = list(_cue_lines(text, lines, is_webvtt)) if self.is_subtitles else lines
 
+    @property
+    def format(self) -> str:
+        return "subtitles" if self.is_subtitles else "plain text"
+
+    def span_in_file(self, start: int, end: int) -> tuple[int, int]:
+        """Where `speech[start:end]` is in the file's text."""
+        return start, end
+
+    def edits_for(self, start: int, end: int, word: str) -> list[Edit]:
+        """All that must change so that `word` is said in place of this span of the file."""
+        return [Edit(start, end, self.escape(word))]
+
+    @property
     def speech(self) -> str:
         """The text with a line feed for each character that is not speech, so offsets hold."""
         pieces, position = [], 0
@@ -80,6 +98,10 @@ class Transcript:
         if not self.is_subtitles:
             return written
         return _MARKUP.sub(lambda markup: html.unescape(markup["sign"] or ""), written)
+
+
+def parse_document(text: str) -> Document:
+    return Document(text)
 
 
 def _cue_lines(text: str, lines: list[_Line], is_webvtt: bool) -> Iterator[_Line]:

@@ -1,8 +1,7 @@
 import pytest
 
 import kikiwake as kw
-from kikiwake._sound.find.results import mend
-from kikiwake._sound.find.transcript import Transcript
+from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.shapes import matches_as_json
 
 GLOSSARY = kw.Index([kw.Entry("K8s <&>", "クバネティス")])
@@ -42,7 +41,7 @@ STYLE
 )
 def test_only_speech_is_matched(text, spoken, place, line_end):
     text = text.replace("\n", line_end)
-    speech = Transcript(text).speech()
+    speech = parse_document(text).speech
     assert (speech.split(), len(speech)) == (spoken, len(text))
     (row,) = matches_as_json(text, GLOSSARY.find(text))
     assert text[row["start"] : row["end"]] == "クバネテス"
@@ -50,7 +49,7 @@ def test_only_speech_is_matched(text, spoken, place, line_end):
 
 
 def test_a_term_stays_text_in_webvtt():
-    mended = mend(WEBVTT, GLOSSARY.find(WEBVTT))
+    mended = GLOSSARY.mend(WEBVTT).text
     assert mended == WEBVTT.replace("のクバネテス", "のK8s &lt;&amp;&gt;")
 
 
