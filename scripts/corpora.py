@@ -21,6 +21,7 @@ from typing import Literal, NamedTuple
 Part = Literal["train", "validation", "test"]
 
 WHISPER_MODELS = ("base", "small", "large-v3")
+PODCAST_GLOSSARY = Path(__file__).parent / "podcast" / "glossary.csv"
 
 
 class Utterance(NamedTuple):
@@ -58,6 +59,13 @@ def reazonspeech(table: Path, model: str) -> list[Utterance]:
     # Captions have letters and digits in full width, which is no mistake of Whisper's.
     narrow = functools.partial(unicodedata.normalize, "NFKC")
     return [Utterance(row["id"], narrow(row["said"]), narrow(row[column])) for row in rows]
+
+
+def podcast() -> list[Utterance]:
+    """Our own talk of products and people. `podcast/make_podcast.py` says how it was heard."""
+    with PODCAST_GLOSSARY.with_name("podcast.tsv").open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return [Utterance(row["id"], row["said"], row["heard"]) for row in rows]
 
 
 def _rows(clone: Path, pattern: str) -> Iterator[dict[str, str]]:

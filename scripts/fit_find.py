@@ -20,9 +20,9 @@ from glossaries import Task
 from rapidfuzz.distance import Levenshtein
 from sklearn.linear_model import LogisticRegression
 
+from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.find import candidates, confidence
 from kikiwake._sound.find.words import words_of
-from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.phonetics.profile import load_profile
 
 # The fewest morae of a term, and the size to which unsaid nouns fill the glossary.
@@ -44,11 +44,12 @@ def tasks(clones: argparse.Namespace, part: corpora.Part) -> Iterator[tuple[str,
 def examples(task: Task) -> tuple[dict[str, confidence.Floats], list[bool]]:
     """The clues of every candidate, and whether it is the best place for a wanted term."""
     lexicon, profile = task.index._lexicon, load_profile("hearing")
-    words = words_of(task.text, spellings_of(lexicon))
+    document = parse_document(task.text)
+    words = words_of(document.speech, lexicon)
     stretches = candidates.stretches_from(words, range(len(words.starts)))
-    deletion_costs = candidates.deletion_costs_in(words, stretches, profile)
+    deletion_costs = candidates.sizes_in_doubt(words, stretches, profile)
     cutoffs = confidence.greatest_distances(np.zeros(len(deletion_costs)), deletion_costs, 0)
-    matched, readings, distances = candidates.nearest_terms(
+    matched, readings, distances, _ = candidates.nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, None
     )
     stretches, entries = stretches.take(matched), lexicon.matcher.entries_of_readings[readings]
@@ -58,7 +59,8 @@ def examples(task: Task) -> tuple[dict[str, confidence.Floats], list[bool]]:
     # The best place is the one whose replacement leaves the fewest wrong characters.
     outcomes, fewest_errors, firsts = [], {}, {}
     for first, last, entry in zip(stretches.firsts, stretches.lasts, entries, strict=True):
-        start, end, word = words.starts[first], words.ends[last], lexicon.contents.words[entry]
+        start, end = document.span_in_file(words.starts.item(first), words.ends.item(last))
+        word = lexicon.contents.words[entry]
         key = task.utterance_at(start), word
         errors = Levenshtein.distance(task.utterances[key[0]].said, task.mended(start, end, word))
         fewest_errors[key] = min(errors, fewest_errors.get(key, errors))

@@ -34,17 +34,22 @@ class Score(NamedTuple):
 class Task:
     """The glossary has the rare nouns of `fewest_morae` or more that were said.
 
-    Built-in nouns that no one said are added to it until it has `size` terms.
+    Built-in nouns that no one said are added to it until it has `size` terms. A `glossary` of
+    words and their readings takes the place of all that.
     """
 
     def __init__(
-        self, utterances: Sequence[Utterance], fewest_morae: int = 5, size: int = 0
+        self,
+        utterances: Sequence[Utterance],
+        fewest_morae: int = 5,
+        size: int = 0,
+        glossary: dict[str, str] | None = None,
     ) -> None:
         self.utterances, self.fewest_morae = utterances, fewest_morae
         self.text = "\n".join(utterance.heard for utterance in utterances)
         lengths = (len(utterance.heard) + 1 for utterance in utterances)
         self.starts = [0, *itertools.accumulate(lengths)]
-        self.readings = {
+        self.readings = glossary or {
             word: reading
             for utterance in utterances
             for word, reading in rare_nouns(utterance.said)

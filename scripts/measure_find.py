@@ -21,12 +21,11 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 import kikiwake as kw
-from kikiwake._sound.find.options import DEFAULT_CONFIDENCE, REPLACE_CONFIDENCE
+from kikiwake._sound.find.options import DEFAULT_CONFIDENCE
 from kikiwake._sound.phonetics.passages import read_passage
 
-THRESHOLDS = sorted({0.1, 0.2, 0.5, 0.9, DEFAULT_CONFIDENCE, REPLACE_CONFIDENCE})
+THRESHOLDS = sorted({0.1, 0.5, 0.9, DEFAULT_CONFIDENCE})
 PEER_THRESHOLDS = range(70, 101, 2)
-DEFAULTS = {DEFAULT_CONFIDENCE: "the default", REPLACE_CONFIDENCE: "the default of --replace"}
 
 
 def peer_scores(task: Task) -> dict[int, Score]:
@@ -56,7 +55,7 @@ def brings_nearer(task: Task, match: kw.TermMatch) -> bool:
 
 
 def cells(score: Score) -> str:
-    return f"precision {score.precision:.2f}  recall {score.recall:.2f}  F1 {score.f1:.2f}"
+    return f"precision {score.precision:.3f}  recall {score.recall:.2f}  F1 {score.f1:.2f}"
 
 
 def report(title: str, task: Task) -> None:
@@ -65,12 +64,14 @@ def report(title: str, task: Task) -> None:
         f"{task.wanted.total():,} wanted"
     )
     matches = task.index.find(task.text, THRESHOLDS[0])
-    for threshold in THRESHOLDS:
-        nearer = [brings_nearer(task, each) for each in matches if each.confidence >= threshold]
-        print(
-            f"  find at {threshold:.1f}       {cells(task.score_matches(matches, threshold))}",
-            f" nearer {np.mean(nearer):.2f} of {len(nearer)}  {DEFAULTS.get(threshold, '')}",
-        )
+    rows = {
+        f"find at {threshold}": [match for match in matches if match.confidence >= threshold]
+        for threshold in THRESHOLDS
+    }
+    for name, chosen in (rows | {"mend": task.index.mend(task.text).changes}).items():
+        nearer = [brings_nearer(task, match) for match in chosen]
+        score = task.score_matches(chosen, 0)
+        print(f"  {name:16}  {cells(score)}  nearer {np.mean(nearer):.2f} of {len(nearer)}")
     threshold, score = max(peer_scores(task).items(), key=lambda each: each[1].f1)
     print(f"  RapidFuzz at {threshold:<3}  {cells(score)}", flush=True)
 
@@ -94,13 +95,20 @@ def main() -> None:
     }
     for name, utterances in tested.items():
         report(name, Task(utterances))
+    podcast = corpora.podcast()
+    glossary = {entry.word: entry.reading for entry in kw.Index.from_file(corpora.PODCAST_GLOSSARY)}
+    held_out = [each for each in podcast if corpora.part_of(each.id) == "test"]
+    report("The synthetic podcast", Task(held_out, glossary=glossary))
+    report("The same, all of it", Task(podcast, glossary=glossary))
     small = tested["Whisper small"]
     report("Whisper small, with terms from three morae", Task(small, fewest_morae=3))
     report("Whisper small, with terms that no one said", Task(small, size=10_000))
     perfect = Task([each._replace(heard=each.said) for each in small])
+    mended = perfect.index.mend(perfect.text)
     print(
         f"\nIn the {len(perfect.text):,} characters that were said, with no mistake to find, "
-        f"find makes {len(perfect.index.find(perfect.text))} matches."
+        f"find makes {len(mended.changes + mended.doubtful)} matches, "
+        f"and mend {len(mended.changes)} changes."
     )
 
 

@@ -11,7 +11,6 @@ from plain_distance import plain_distance
 import kikiwake as kw
 from kikiwake._sound.find import candidates, finder
 from kikiwake._sound.find.words import words_of
-from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.phonetics.comparing import weigh
 from kikiwake._sound.phonetics.lattice import Reading, alternatives_in
 from kikiwake._sound.phonetics.passages import read_passage
@@ -134,10 +133,10 @@ def test_one_walk_finds_what_comparing_each_stretch_with_each_term_finds():
         "先週はクバネテスと相津若松の構成労働省でロールパックした",
         load_profile("hearing"),
     )
-    words = words_of(text, spellings_of(GLOSSARY._lexicon))
+    words = words_of(text, GLOSSARY._lexicon)
     stretches = candidates.stretches_from(words, range(len(words.starts)))
     cutoffs = np.arange(len(stretches.morae)) % 9 * UNITS_PER_COST - 1
-    numbers, _, distances = candidates.nearest_terms(
+    numbers, _, distances, _ = candidates.nearest_terms(
         GLOSSARY._lexicon.matcher, words, stretches, cutoffs, profile, None
     )
     tokens = read_passage(text)

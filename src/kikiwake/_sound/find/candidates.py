@@ -38,12 +38,26 @@ def stretches_from(words: Words, first_words: range) -> Stretches:
     morae = words.readings.starts[lasts + 1] - words.readings.starts[firsts]
     is_one_run = words.runs[firsts] == words.runs[lasts]
     fits = (morae >= _FEWEST_MORAE) & (morae <= MOST_MORAE)
-    return Stretches(firsts, lasts, morae).take(is_one_run & fits)
+    return Stretches(firsts, lasts, morae).take(
+        is_one_run & fits & ~(words.is_term[firsts] & (firsts == lasts))
+    )
 
 
 def deletion_costs_in(words: Words, stretches: Stretches, profile: Profile) -> Numbers:
     starts = words.readings.starts[stretches.firsts]
     return deletion_costs_of(words.readings.cut(starts, starts + stretches.morae), profile.costs)
+
+
+def sizes_in_doubt(words: Words, stretches: Stretches, profile: Profile) -> Numbers:
+    """Each stretch's deletion cost, less that of any term in it, which is no evidence for more."""
+    sizes = deletion_costs_in(words, stretches, profile)
+    reach = np.union1d(stretches.firsts, stretches.lasts)
+    terms = reach[words.is_term[reach]]
+    for term, size in zip(
+        terms, deletion_costs_of(words.readings.take(terms), profile.costs), strict=True
+    ):
+        sizes[(stretches.firsts <= term) & (term <= stretches.lasts)] -= size
+    return np.maximum(sizes, 1)
 
 
 class Nearest(NamedTuple):
@@ -52,6 +66,7 @@ class Nearest(NamedTuple):
     stretches: Numbers
     readings: Numbers
     distances: Numbers
+    in_sound: Numbers  # This is 0 if the two readings sound the same, whatever they cost.
 
 
 def nearest_terms(
@@ -72,7 +87,7 @@ def nearest_terms(
     found, readings, distances = _nearest_to_each(
         matcher, as_first_read, stretches.firsts[hopeful], cutoffs[hopeful], profile, allowed
     )
-    first = Nearest(hopeful[found], readings, distances)
+    first = Nearest(hopeful[found], readings, distances, distances)
 
     numbers, alternatives = _with_alternatives(words, stretches, cutoffs)
     reread = _read_with(words, stretches.take(numbers), alternatives)
@@ -85,8 +100,10 @@ def nearest_terms(
     found, readings, in_sound = _nearest_to_each(matcher, reread, walks, limits, profile, allowed)
     distances = np.ceil(in_sound * factors[found]).astype(np.int64) + costs[found]
 
-    others = Nearest(numbers[found], readings, distances)
+    others = Nearest(numbers[found], readings, distances, in_sound)
     both = Nearest(*map(np.concatenate, zip(first, others, strict=True)))
+    if matcher.has_other_readings:
+        both.in_sound[:] -= matcher.owners.costs[both.readings]
     order = np.lexsort((both.readings, both.distances, both.stretches))
     best = order[np.unique(both.stretches[order], return_index=True)[1]]
     return Nearest(*(column[best] for column in both))

@@ -1,35 +1,27 @@
 """Match every stretch of words to the glossary, and keep the best matches that do not overlap."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, quote
-from kikiwake._sound.documents.document import parse_document
-from kikiwake._sound.find.candidates import deletion_costs_in, nearest_terms, stretches_from
+from kikiwake._sound.documents.document import SOFT_BREAK, parse_document
+from kikiwake._sound.find.candidates import nearest_terms, sizes_in_doubt, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
+from kikiwake._sound.find.doubts import Candidate, Doubts
 from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.find.respelled import CONFIDENCE_BY_SPELLING, respelled_terms
 from kikiwake._sound.find.results import TermMatch, TermMatches
 from kikiwake._sound.find.words import Words, words_of
-from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.matching.similarity import similarities
 from kikiwake._sound.matching.threads import map_batches
+from kikiwake._sound.phonetics.lattice import LISTED_COST
 from kikiwake._sound.phonetics.profile import Profile, load_profile
 
 MAX_CHARACTERS = 1_000_000
 _WORDS_AT_ONCE = 500
-
-
-class _Candidate(NamedTuple):
-    confidence: float
-    similarity: float
-    start: int
-    end: int
-    reading: int  # The term's, by its number in the matcher.
 
 
 def require_length(characters: int) -> None:
@@ -46,34 +38,53 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
     costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
     document = parse_document(text)
     speech = document.speech
-    words = words_of(speech, spellings_of(lexicon))
+    words = words_of(speech, lexicon)
 
-    def search(parts: Sequence[range]) -> list[list[_Candidate]]:
+    def search(parts: Sequence[range]) -> list[list[Candidate]]:
         least = options.min_confidence
         return [_candidates(lexicon, words, part, least, costs, allowed) for part in parts]
 
     numbers = range(len(words.starts))
     parts = [numbers[start : start + _WORDS_AT_ONCE] for start in numbers[::_WORDS_AT_ONCE]]
-    matches, is_taken = [], bytearray(len(speech))
     candidates = [found for of_part in map_batches(search, parts) for found in of_part]
     if options.min_confidence <= CONFIDENCE_BY_SPELLING:
-        for start, end, entry, similarity in respelled_terms(lexicon, speech, words, allowed):
-            first = lexicon.matcher.first_readings(np.array([entry])).item()
-            candidates.append(_Candidate(CONFIDENCE_BY_SPELLING, similarity, start, end, first))
-    for found in sorted(candidates, key=lambda one: (-one.confidence, one.start - one.end)):
-        confidence, similarity, start, end, number = found
-        if any(is_taken[start:end]):
-            continue
-        is_taken[start:end] = b"\1" * (end - start)
-        entry = lexicon.matcher.entries_of_readings.item(number)
-        word, reading = lexicon.contents.words[entry], lexicon.all_readings[number]
-        written, fields = speech[start:end], lexicon.fields(entry)
-        start, end = document.span_in_file(start, end)
-        matches.append(
-            TermMatch(start, end, written, word, reading, similarity, confidence, fields)
+        for first, last, entry, similarity in respelled_terms(lexicon, speech, words, allowed):
+            reading = lexicon.matcher.first_readings(np.array([entry])).item()
+            candidates.append(Candidate(CONFIDENCE_BY_SPELLING, similarity, first, last, reading))
+
+    doubts, matches = Doubts(lexicon, allowed, speech, words), []
+    for found in _best_apart(candidates, doubts):
+        start, end = words.starts.item(found.first), words.ends.item(found.last)
+        match = TermMatch(
+            *document.span_in_file(start, end),
+            speech[start:end].replace(SOFT_BREAK, ""),
+            doubts.term_of(found),
+            lexicon.all_readings[found.reading],
+            found.similarity,
+            found.confidence,
+            lexicon.fields(lexicon.matcher.entries_of_readings.item(found.reading)),
+            doubts.about(found),
         )
-    matches.sort(key=lambda match: match.start)
+        matches.append(match)
     return TermMatches(matches, text, lexicon.contents.columns)
+
+
+def _best_apart(candidates: list[Candidate], doubts: Doubts) -> list[Candidate]:
+    """The surest candidates that do not overlap, in the order of the text."""
+
+    def gives_way(part: Candidate, whole: Candidate) -> bool:
+        """Whether `whole` is as near to a longer term, as クロードコード is to Claude Code."""
+        is_inside = whole.first <= part.first and part.last <= whole.last
+        short, long = doubts.term_of(part), doubts.term_of(whole)
+        return is_inside and short != long and short in long and whole.similarity >= part.similarity
+
+    at_word: dict[int, Candidate] = {}
+    for found in sorted(candidates, key=lambda one: (-one.confidence, one.first - one.last)):
+        numbers = range(found.first, found.last + 1)
+        is_free = all(gives_way(at_word[number], found) for number in numbers if number in at_word)
+        if is_free and not doubts.is_no_match(found):
+            at_word |= dict.fromkeys(numbers, found)
+    return [found for number, found in sorted(at_word.items()) if number == found.first]
 
 
 def _candidates(
@@ -83,23 +94,24 @@ def _candidates(
     min_confidence: float,
     profile: Profile,
     allowed: NDArray[np.bool_] | None,
-) -> list[_Candidate]:
+) -> list[Candidate]:
     """The matches that start with one of these words. They may overlap."""
     stretches = stretches_from(words, first_words)
     terms = len(lexicon) if allowed is None else int(np.count_nonzero(allowed))
     log_odds = log_odds_of(clues_of(words, stretches, terms))
-    deletion_costs = deletion_costs_in(words, stretches, profile)
+    deletion_costs = sizes_in_doubt(words, stretches, profile)
     cutoffs = greatest_distances(log_odds, deletion_costs, min_confidence)
-    matched, readings, distances = nearest_terms(
+    matched, readings, distances, in_sound = nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, allowed
     )
     alike = similarities(distances, deletion_costs[matched])
     found = map(
-        _Candidate,
+        Candidate,
         confidences(log_odds[matched], alike).tolist(),
         alike.tolist(),
-        words.starts[stretches.firsts[matched]].tolist(),
-        words.ends[stretches.lasts[matched]].tolist(),
+        stretches.firsts[matched].tolist(),
+        stretches.lasts[matched].tolist(),
         readings.tolist(),
+        ((in_sound == 0) & (distances <= LISTED_COST)).tolist(),
     )
     return [candidate for candidate in found if candidate.confidence >= min_confidence]

@@ -24,8 +24,8 @@ _LATIN_WORD = re.compile("[A-Za-z]{3,}")
 
 
 class Respelled(NamedTuple):
-    start: int
-    end: int
+    first: int
+    last: int
     entry: int
     similarity: float
 
@@ -42,12 +42,12 @@ def respelled_terms(
     keys, by_spelling = spelling_keys(words.written), lexicon.by_spelling()
     for first, run in enumerate(words.runs.tolist()):
         for last in range(first, min(first + MOST_WORDS_REREAD, len(keys))):
-            if words.runs.item(last) != run:
+            if words.runs.item(last) != run or words.is_term.item(last):
                 break
             if by_spelling.candidates("".join(keys[first : last + 1])):
                 start, end = words.starts.item(first), words.ends.item(last)
                 if found := nearest(text[start:end]):
-                    yield Respelled(start, end, found[1], 1.0 - found[0])
+                    yield Respelled(first, last, found[1], 1.0 - found[0])
 
 
 def _is_telling(written: str) -> bool:

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
 
 from kikiwake._base.tabular import Row, TabularList, renamed
 from kikiwake._sound.documents.document import parse_document
+from kikiwake._sound.find.doubts import Doubt
 
 _COLUMNS = (
     *("line", "time", "start", "end", "text", "word", "reading"),
     *("similarity", "confidence", "sentence"),
 )
-
-
-# Why a match is left to a person, however high its confidence.
-Doubt = Literal["another name", "ordinary words", "another term", "line end"]
 
 
 @dataclass(frozen=True)

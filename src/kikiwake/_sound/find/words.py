@@ -1,5 +1,6 @@
 """The words of a transcript that a match may cover, as arrays."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator
@@ -8,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kikiwake._sound.find.written import Spellings
+from kikiwake._sound.documents.document import HARD_BREAK, SOFT_BREAK
+from kikiwake._sound.find.written import spellings_of
+from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.frequency import listed_frequency
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.phonetics.kana import tidy
@@ -19,7 +22,7 @@ from kikiwake._sound.phonetics.sudachi import look_up
 UNLISTED_RARITY = 9.0
 
 _KATAKANA = re.compile("[ァ-ヺー]")
-_INSIDE_A_NAME = re.compile("[ \u3000・･=＝]")
+_INSIDE_A_NAME = re.compile(f"[ \u3000・･=＝{SOFT_BREAK}]")
 # A term this short may lie inside another word by chance, as パン does in ジャパン.
 _SHORT_TERM = 2
 _SHORTEST_PART, _LONGEST_COMPOUND = 4, 40
@@ -49,13 +52,13 @@ class Words(NamedTuple):
     is_verb: NDArray[np.bool_]  # Or an adjective.
     alternatives: Alternatives
     written: list[str]  # Tidied.
+    is_term: NDArray[np.bool_]
+    is_filler: NDArray[np.bool_]
 
 
-def words_of(speech: str, terms: Spellings) -> Words:
-    """Punctuation, a line end and a term that is written right each end a run."""
-    tokens = list(_tokens(speech))
-    is_right = _written_right(speech, tokens, terms)
-    tokens = [token for token in tokens if not any(is_right[token.start : token.end])]
+def words_of(speech: str, lexicon: Lexicon) -> Words:
+    """Punctuation and a hard break each end a run. A term that is written right is one word."""
+    tokens, is_term = _with_terms_whole(speech, list(_tokens(speech)), lexicon)
     starts = np.array([token.start for token in tokens], np.int64)
     ends = np.array([token.end for token in tokens], np.int64)
     starts_run = [
@@ -64,6 +67,7 @@ def words_of(speech: str, terms: Spellings) -> Words:
     ]
     runs = np.cumsum(starts_run, dtype=np.int64)
     written = [tidy(speech[token.start : token.end]) for token in tokens]
+    spoken = ["" if sure else token.reading for token, sure in zip(tokens, is_term, strict=True)]
     frequencies = np.array([listed_frequency(word) for word in written])
     return Words(
         starts,
@@ -75,8 +79,10 @@ def words_of(speech: str, terms: Spellings) -> Words:
         np.array([token.starts_phrase for token in tokens]),
         np.array([token.part_of_speech in ("助詞", "助動詞") for token in tokens]),
         np.array([token.part_of_speech in ("動詞", "形容詞") for token in tokens]),
-        _alternatives(written, [token.reading for token in tokens], runs),
+        _alternatives(written, spoken, runs),
         written,
+        np.array(is_term, np.bool_),
+        np.array([token.part_of_speech in ("感動詞", "フィラー") for token in tokens], np.bool_),
     )
 
 
@@ -92,7 +98,7 @@ def _alternatives(written: list[str], spoken: list[str], runs: NDArray[np.int64]
 
 
 def _tokens(speech: str) -> Iterator[Token]:
-    for line in re.finditer("[^\n]+", speech):
+    for line in re.finditer(f"[^{HARD_BREAK}{SOFT_BREAK}]+", speech):
         for token in read_passage(line[0]):
             if token.kind == "word":
                 placed = token._replace(
@@ -118,11 +124,33 @@ def _split_compound(speech: str, token: Token) -> list[Token]:
     return [token]
 
 
-def _written_right(speech: str, tokens: list[Token], terms: Spellings) -> bytearray:
-    """A 1 for each character that is part of a term."""
+def _with_terms_whole(
+    speech: str, tokens: list[Token], lexicon: Lexicon
+) -> tuple[list[Token], list[bool]]:
+    """The tokens, and whether each is a term. Such a one has the reading that the glossary gives.
+
+    A term that shares a token with other text is left out with that token, so nothing matches it.
+    """
     edges = {edge for token in tokens for edge in (token.start, token.end)}
-    is_right = bytearray(len(speech))
-    for start, end, term in terms.places_in(speech):
+    is_right, ends = bytearray(len(speech) + 1), {}
+    for start, end, term in spellings_of(lexicon).places_in(speech):
         if len(term) > _SHORT_TERM or (start in edges and end in edges):
             is_right[start:end] = b"\1" * (end - start)
-    return is_right
+            ends[start] = max(end, ends.get(start, 0))
+
+    @functools.cache
+    def reading_of(term: str) -> str:
+        same = [entry for entry, apart in lexicon.spelled_like(term).items() if not apart]
+        return lexicon.contents.readings[min(same)] if same else ""
+
+    kept, is_term, done = [], [], 0
+    for token in tokens:
+        end = ends.get(token.start)
+        if not any(is_right[token.start : token.end]):
+            kept.append(token)
+            is_term.append(False)
+        elif token.start >= done and end in edges and reading_of(speech[token.start : end]):
+            reading, done = reading_of(speech[token.start : end]), end
+            kept.append(token._replace(end=end, reading=reading, part_of_speech="名詞"))
+            is_term.append(True)
+    return kept, is_term

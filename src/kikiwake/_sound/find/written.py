@@ -30,8 +30,10 @@ class Spellings:
     def places_in(self, speech: str) -> Iterator[tuple[int, int, str]]:
         """The start, end and spelling of each term, even one that a line end or a tag divides."""
         tidied, offsets = tidy_with_offsets(speech)
-        offsets = [offset for offset, char in zip(offsets, tidied, strict=True) if char != "\n"]
-        joined = tidied.replace("\n", "")
+        offsets = [
+            offset for offset, char in zip(offsets, tidied, strict=True) if char not in "\r\n"
+        ]
+        joined = tidied.replace("\n", "").replace("\r", "")
         for at, char in enumerate(joined):
             for length in {1, *self._lengths.get(joined[at : at + _KEY_LENGTH], ())}:
                 term = joined[at : at + length] if length > 1 else char

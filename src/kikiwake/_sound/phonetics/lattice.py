@@ -113,8 +113,8 @@ def _chances_of_kanji(words: tuple[str, ...], follows_kanji: bool) -> dict[str, 
     spelling = "".join(words)
     usual = in_usual_kanji(spelling)
     entries = look_up(spelling) + (look_up(usual) if usual != spelling else [])
-    listed = dict.fromkeys(entry.reading for entry in entries if entry.is_standard)
-    names = {entry.reading for entry in entries if entry.is_name}
+    listed = dict.fromkeys(entry.reading for entry in entries if entry.spelling == entry.standard)
+    names = {entry.reading for entry in entries if "固有名詞" in entry.part_of_speech}
     chances = {}
     if _GUESSABLE.fullmatch(usual):
         doubt = _DOUBT_IF_UNLISTED if listed else 1

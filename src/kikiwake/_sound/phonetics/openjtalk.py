@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import re
 import sys
 import threading
@@ -24,6 +25,8 @@ _PLACES_TO_CUT = [
     re.compile(place)
     for place in (".{30,}?[。!?]", ".{30,}[、 ]", f".{{30,}}[ぁ-ゖ](?=[ァ-ヺ{KANJI}])")
 ]
+# OpenJTalk may take such a run for one word, and prints an error if its reading is over 512 bytes.
+_LONG_RUN = re.compile("[ぁ-ゖァ-ヿ]{80}(?=[ぁ-ゖァ-ヿ])|[A-Za-z]{30}(?=[A-Za-z])")
 _DIGIT = re.compile("[0-9]")
 
 
@@ -64,8 +67,10 @@ def pronounce(text: str) -> list[Word]:
     text = _UNSPEAKABLE.sub(_stand_in, text)
     words = []
     for start, end in pieces(text):
-        for word in _pronounce_piece(text[start:end]):
-            words.append(Word(start + word.start, start + word.end, *word[2:]))
+        cuts = [run.end() for run in _LONG_RUN.finditer(text, start, end)]
+        for first, last in itertools.pairwise([start, *cuts, end]):
+            for word in _pronounce_piece(text[first:last]):
+                words.append(Word(first + word.start, first + word.end, *word[2:]))
     return words
 
 

@@ -35,8 +35,8 @@ class DictionaryEntry(NamedTuple):
 
     spelling: str
     reading: str
-    is_name: bool
-    is_standard: bool  # 空 for ウツロ is not, since that word is usually spelled 虚ろ.
+    part_of_speech: tuple[str, ...]  # Such as 名詞, 固有名詞, 人名, 姓.
+    standard: str  # The usual spelling of the word, as 虚ろ is of 空 when that is read ウツロ.
 
 
 @functools.cache
@@ -58,8 +58,8 @@ def look_up(spelling: str) -> list[DictionaryEntry]:
             DictionaryEntry(
                 entry.dictionary_form(),
                 fold(reading),
-                entry.part_of_speech()[1] == "固有名詞",
-                entry.dictionary_form() == entry.normalized_form(),
+                entry.part_of_speech(),
+                entry.normalized_form(),
             )
             for entry in _dictionary().lookup(spelling.lower())
             if is_kana(reading := entry.reading_form())

@@ -1,0 +1,150 @@
+"""What sound cannot settle: the candidates that are no match, and those for a person to decide."""
+
+import functools
+import re
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kikiwake._sound.documents.document import SOFT_BREAK
+from kikiwake._sound.find import known_words
+from kikiwake._sound.find.words import Words
+from kikiwake._sound.lexicon import Lexicon
+from kikiwake._sound.phonetics.frequencies import english_frequency
+from kikiwake._sound.phonetics.kana import KANJI, tidy
+from kikiwake._sound.phonetics.reading import read
+from kikiwake._sound.phonetics.sounds import to_sounds
+from kikiwake._sound.phonetics.spelling import spelling_key
+
+# Why a match is left to a person, however high its confidence.
+Doubt = Literal["a number", "another name", "ordinary words", "another term", "line end"]
+
+# A word of this rarity is used once in three million words.
+_FAMILIAR = 6.5
+_NEARLY_THE_SAME, _NEARLY_SURE = 0.93, 0.8
+# With this many people in a glossary, one other person in a thousand sounds just like one of them.
+_MANY_PEOPLE = 50
+_TERMS_SAMPLED = 500
+
+_DIGITS = re.compile(r"[0-9]{1,20}(?:[.,][0-9]{1,20}){0,5}")
+_NUMBER = re.compile(f"{_DIGITS.pattern}|[〇一二三四五六七八九十百千]{{1,20}}")
+_REPEATED = re.compile(r"(.{1,3}?)\1+.{0,2}")
+_KANJI = re.compile(f"[{KANJI}]+")
+_BREAK_IN_KATAKANA = re.compile(f"(?<=[ァ-ヺー]){SOFT_BREAK}(?=[ァ-ヺー])")
+
+
+class Candidate(NamedTuple):
+    """A stretch of words, and a term that it sounds like."""
+
+    confidence: float
+    similarity: float
+    first: int  # The numbers of its first word and of its last.
+    last: int
+    reading: int  # The term's, by its number in the matcher.
+    sounds_the_same: bool = False  # By readings that the dictionary has.
+
+    @property
+    def numbers(self) -> slice:
+        return slice(self.first, self.last + 1)
+
+
+class Doubts:
+    """Weighs the candidates of one text."""
+
+    def __init__(
+        self, lexicon: Lexicon, allowed: NDArray[np.bool_] | None, speech: str, words: Words
+    ) -> None:
+        self._lexicon, self._allowed, self._speech, self._words = lexicon, allowed, speech, words
+
+    def term_of(self, found: Candidate) -> str:
+        entry = self._lexicon.matcher.entries_of_readings.item(found.reading)
+        return self._lexicon.contents.words[entry]
+
+    def is_no_match(self, found: Candidate) -> bool:
+        words, term = self._words.written[found.numbers], tidy(self.term_of(found))
+        # A term that is written right may only grow into a longer one, as Claude to Claude Code.
+        for word, is_term in zip(words, self._words.is_term[found.numbers], strict=True):
+            if is_term and spelling_key(word) not in spelling_key(term):
+                return True
+        if found.sounds_the_same:
+            return False
+        written = "".join(words)
+        if self._words.is_filler[found.numbers].all() or _REPEATED.fullmatch(written):
+            return True
+        wanted = _numbers_in(term)
+        return bool(_counts(written, term) and wanted and _numbers_in(written) - wanted)
+
+    def about(self, found: Candidate) -> Doubt | None:
+        written, term = "".join(self._words.written[found.numbers]), tidy(self.term_of(found))
+        start, end = self._words.starts[found.first], self._words.ends[found.last]
+        if self._has_homophone(found):
+            return "another term"
+        if SOFT_BREAK in _BREAK_IN_KATAKANA.sub("", self._speech[start:end]):
+            return "line end"
+        is_other_number = _counts(written, term) and _numbers_in(written) != _numbers_in(term)
+        if is_other_number and not found.sounds_the_same:
+            return "a number"
+        is_respelled = found.sounds_the_same or not known_words.is_everyday(written)
+        if is_respelled and known_words.is_same_word(written, term):
+            return None
+        if self._is_another_name(found, written, term):
+            return "another name"
+        return "ordinary words" if self._makes_sense(found, written, term) else None
+
+    def _has_homophone(self, found: Candidate) -> bool:
+        lexicon, term = self._lexicon, self.term_of(found)
+        entries = lexicon.matcher.entries_sounding_as(lexicon.all_readings[found.reading])
+        if self._allowed is not None:
+            entries = entries[self._allowed[entries]]
+        return any(lexicon.contents.words[entry] != term for entry in entries.tolist())
+
+    def _is_another_name(self, found: Candidate, written: str, term: str) -> bool:
+        in_kanji = _KANJI.match(written)
+        if found.sounds_the_same:
+            # A recogniser can only guess a name's kanji, so this is mostly the glossary's person.
+            return bool(in_kanji) and known_words.is_a_person(written) and self._has_many_people
+        if known_words.is_listed(written) and not known_words.is_a_common_word(written):
+            return True
+        # The kanji are tried by themselves too, in case the stretch takes in a さん.
+        names = {written, in_kanji[0] if in_kanji and len(in_kanji[0]) > 2 else written}
+        return any(map(known_words.is_a_person, names)) and known_words.is_a_person(term)
+
+    @functools.cached_property
+    def _has_many_people(self) -> bool:
+        allowed, terms = self._allowed, self._lexicon.contents.words
+        entries = np.arange(len(terms)) if allowed is None else np.flatnonzero(allowed)
+        step = len(entries) // _TERMS_SAMPLED + 1
+        people = [known_words.is_a_person(tidy(terms[entry])) for entry in entries[::step].tolist()]
+        return sum(people) * step > _MANY_PEOPLE
+
+    def _makes_sense(self, found: Candidate, written: str, term: str) -> bool:
+        """Whether the stretch may well be what was said."""
+        words, numbers = self._words, found.numbers
+        if words.starts_phrase[numbers][1:].any() and words.rarities[numbers].max() <= _FAMILIAR:
+            # Familiar phrases in a row may be nonsense too. They are taken for that only if they
+            # are very near the term and do not end as a clause does, as 明日来る does.
+            is_a_clause = words.is_verb[found.last] or words.is_particle[found.last]
+            is_near = found.similarity >= _NEARLY_THE_SAME and found.confidence >= _NEARLY_SURE
+            if is_a_clause or not is_near:
+                return True
+        if found.sounds_the_same:
+            is_ordinary = known_words.is_a_common_word(written) or english_frequency(written) > 0
+            return is_ordinary and known_words.is_everyday(written)
+        if known_words.is_listed(written) or known_words.is_everyday(written):
+            return True
+        # Of 習慣的 and 主観的, only 習慣 is in question, and it is a word.
+        own = [word for word in words.written[numbers] if word not in term]
+        is_in_kanji = len(own) == 1 and len(own[0]) > 1 and bool(_KANJI.fullmatch(own[0]))
+        is_noun = is_in_kanji and known_words.is_listed(own[0], "名詞")
+        return is_noun and found.confidence < _NEARLY_SURE
+
+
+def _counts(written: str, term: str) -> bool:
+    """Whether numbers matter here. Otherwise a kanji such as 一 is only part of a word."""
+    return bool(_DIGITS.search(written + term)) or "第" in term
+
+
+def _numbers_in(text: str) -> set[tuple[int, ...]]:
+    """Each number by its sounds, so that 3 and 三 are the same."""
+    return {tuple(to_sounds(read(number))) for number in _NUMBER.findall(text)}
