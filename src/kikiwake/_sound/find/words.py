@@ -132,7 +132,7 @@ def _with_terms_whole(
     A term that shares a token with other text is left out with that token, so nothing matches it.
     """
     edges = {edge for token in tokens for edge in (token.start, token.end)}
-    is_right, ends = bytearray(len(speech) + 1), {}
+    is_right, ends = bytearray(len(speech)), dict[int, int]()
     for start, end, term in spellings_of(lexicon).places_in(speech):
         if len(term) > _SHORT_TERM or (start in edges and end in edges):
             is_right[start:end] = b"\1" * (end - start)
@@ -145,7 +145,7 @@ def _with_terms_whole(
 
     kept, is_term, done = [], [], 0
     for token in tokens:
-        end = ends.get(token.start)
+        end = ends.get(token.start, -1)
         if not any(is_right[token.start : token.end]):
             kept.append(token)
             is_term.append(False)
