@@ -2,53 +2,51 @@
 
 import re
 
+# Japanese has no spaces, so a run of letters without hiragana is taken for one name.
+_JAPANESE = r"[^\W!-~ぁ-ん]"
+
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?+"
-# A name holds no sentence's punctuation, and the colon of a time or a URL does not end it.
-_NAME = rf"(?:{_CLOCK}|[^:：、。！？!?「」<>`/\\を\0]){{1,30}}+"
-_SHORT_NAME = r"[^\W\dぁ-ん]{1,8}(?:[ 　][^\W\dぁ-ん]{1,8})?"
-_BRACKETED = (
-    r"\[[^\[\]]{1,30}\]|\[\[[^\[\]]{1,30}\]\]|【[^【】]{1,30}】|[(（][^()（）、。]{1,20}[)）]"
-)
+_BRACKETED = r"\[\[?[^\[\]]{1,30}\]\]?|【[^【】]{1,30}】|[(（][^()（）。]{1,20}[)）]"
+_SHORT_NAME = r"[^\W\dぁ-ん]{1,8}(?:\s[^\W\dぁ-ん]{1,8})?"
+# A name holds no sentence's punctuation. The colon of a ratio, a URL or a path does not end it.
+_NAME = rf"(?:{_CLOCK}|{_BRACKETED}|[^:：、。！？!?「」<>`/\\を\0]){{1,30}}+"
+_COLON = r"(?:(?!(?<=\d)[:：]\d)[:：](?!//|\\))"
 
 # It is matched at the start of a line. `turn` marks a new speaker who has no name.
 LABEL = re.compile(
     rf"""(?P<turn>(?:>>|＞＞|[-‐－](?![\d>-]))\s*)?
     (?P<name>
-        (?:<v[ .][^<>]{{1,60}}> | {_BRACKETED}) (?:\s*[:：])?
-      | {_NAME} (?:：|:(?!//|\\)) (?:\*\*)?
-      | {_SHORT_NAME} (?:[＞≫]|(?=「[^「」]*」\s*$))
-      | {_SHORT_NAME} \s+ [(\[]?{_CLOCK}[)\]]? \s*$
+        {_NAME} {_COLON} (?:\*\*)?                                  # 斉藤洋子:
+      | (?:{_CLOCK}\s*+)? (?:(?:<v[ .][^<>]{{1,60}}>|{_BRACKETED})\s*+){{1,3}} {_COLON}?
+      | {_SHORT_NAME} (?:[＞≫]|(?=「[^「」]*」\s*$))                # 斉藤「はい」
+      | {_SHORT_NAME} \s++ [(\[]?{_CLOCK}[)\]]? \s*$                # 斉藤 00:12
     )?""",
     re.X,
 )
 
 _LETTER = r"[A-Za-z0-9_]"
 _WORD = r"[A-Za-z0-9_+%-]"
-_KANA_OR_KANJI = r"[^\W!-~ぁ-ん]"  # Hiragana is left out, since it ends the word before.
+# Each pattern starts only at the start of a word, which also keeps the time linear.
 _FIRST = rf"(?<!{_WORD})(?<!{_WORD}\.)(?<!\.\.)"
-# Japanese has no space after an address. So Japanese is part of one only after a sign such as /,
-# and there only if it does not start with a particle.
-_REST = r"(?:(?<=[/\\=\#_:-])(?![をにはでのがとへも]|から)[^\W!-~][\w・]*+|[!\#-&(-;=?-~])*+"
-_ENDINGS = (
-    "com|net|org|edu|gov|info|biz|io|ai|app|dev|co|jp|me|tv|fm|us|uk|cn|xyz|tech|cloud|local|"
+_JAPANESE_NAME = rf"(?<!{_JAPANESE}){_JAPANESE}++"
+# Japanese is part of an address only after a sign such as /, and not if it starts as a particle.
+_REST = r"(?:(?<=[/\\=\#_:-])(?![にはでのがとへも]|から)(?:[^\W!-~を]|・)++|[!\#-&(-;=?-~])*+"
+_ENDING = (
+    "(?:com|net|org|edu|gov|info|biz|io|ai|app|dev|co|jp|me|tv|fm|us|uk|cn|xyz|tech|cloud|local|"
     "txt|md|csv|tsv|json|ya?ml|toml|ini|conf|log|html?|css|xml|pdf|docx?|xlsx?|pptx?|zip|gz|"
-    "png|jpe?g|svg|mp[34]|wav|srt|vtt|py|rb|go|rs|java|sh|tf|sql|exe"
+    f"png|jpe?g|svg|mp[34]|wav|srt|vtt|py|rb|go|rs|java|sh|tf|sql|exe)(?!{_LETTER})"
 )
 
 UNSPOKEN = re.compile(
-    rf"""[\x00-\x08\x0b-\x1f\x85\u2028\u2029\ufeff]
-  | `[^`]++`                                                      # Code.
-  | </?v(?:[ .][^<>]{{1,60}})?>                                   # A voice, in plain text.
-  | {_FIRST} (?:[A-Za-z]++://|www\.|mailto:) {_REST}              # A URL.
-  # An e-mail address or a handle.
-  | {_FIRST} (?:{_WORD}++\.)*+ {_WORD}*+ [@＠] (?:{_LETTER}[A-Za-z0-9_.-]*+|[^\Wぁ-ん]++)
-  # A domain's or a file's name.
-  | {_FIRST} (?:{_WORD}++\.)+ (?:{_ENDINGS}) (?!{_LETTER}) (?:(?=[/:?]){_REST})?
-  | (?<!{_KANA_OR_KANJI}) {_KANA_OR_KANJI}++ \. (?:{_ENDINGS}) (?!{_LETTER})
-  | {_FIRST} (?:[A-Za-z]:\\|~/|\.\.?/|\\\\) {_REST}               # A path, by its start.
-  | (?<![\w/]) / (?={_LETTER}) {_REST}
-  # A path by its second slash or its file, since CI/CD is speech.
-  | {_FIRST} (?:{_WORD}|\.)*+ [/\\] (?:[A-Za-z](?:{_WORD}|\.)*+ [/\\]|{_WORD}++\.[a-z]) {_REST}
-    """,
+    rf"""[\x00-\x08\x0b-\x1f\x85\u2028\u2029\ufeff] | `[^`]++` | </?v(?:[ .][^<>]{{1,60}})?>
+  | {_JAPANESE_NAME} (?:\.{_ENDING} | (?=@{_WORD}++\.{_LETTER}))
+  | {_FIRST} (?:
+        (?:[A-Za-z]++://|www\.|mailto:) {_REST}                     # A URL.
+      | (?:{_WORD}|\.)*+ [@＠] (?:{_LETTER}(?:{_WORD}|\.)*+|{_JAPANESE}++)  # E-mail, or a handle.
+      | (?:{_WORD}++\.)+ {_ENDING} (?:(?=[/:?]){_REST})?            # A domain's or a file's name.
+      | (?:[A-Za-z]:\\|~/|\.\.?/|\\\\|(?<!\w)/(?={_LETTER})) {_REST}  # A path, by its start.
+        # A path, by its second slash or its file's name, since CI/CD is speech.
+      | (?:{_WORD}|\.)*+ [/\\] (?:[A-Za-z](?:{_WORD}|\.)*+[/\\]|{_WORD}++\.[a-z]) {_REST}
+    )""",
     re.X,
 )

@@ -68,10 +68,12 @@ def _blocks(text: str, is_webvtt: bool) -> Iterator[tuple[Span, str | None]]:
 def _unrolled(cues: list[Cue]) -> tuple[list[Cue], list[Copy]]:
     """Rolling captions show the last line again above the next. It is speech only once."""
     texts = [lines for cue in cues if (lines := [line for _, line in _lines(cue.said)])]
-    if not any(
-        len(lines) > 1 and lines[0] == before[-1] and lines != before
+    rolls = [
+        lines[0] == before[-1] and lines != before
         for before, lines in itertools.pairwise(texts)
-    ):
+        if len(lines) > 1
+    ]
+    if 2 * sum(rolls) <= len(rolls):  # A speaker may also just say a line twice.
         return cues, []
     unrolled: list[Cue] = []
     copies, last = [], None
