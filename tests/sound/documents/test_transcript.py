@@ -94,9 +94,9 @@ def cues(*texts):
 @pytest.mark.parametrize(
     ("text", "name", "speech", "place"),
     [
-        (SRT, "SRT", "クバネテスです2024\nはい\nGood morning", (3, "00:00:01,000", "", "です2024")),
+        (SRT, "SRT", "クバネテスです2024\nはい\nGood morning", (3, "00:00:01,000", "", "です")),
         (WEBVTT, "WebVTT", "A&Bのクバネテス話\nはい\rそう", (12, "00:01.000", "A&Bの", "話")),
-        (ASS, "ASS", "あ,クバネテスです\rそう ね\nはい", (11, "0:00:01.00", "あ,", "です")),
+        (ASS, "ASS", "あ,クバネテスです\rそう ね\nはい", (11, "0:00:01.00", "あ,", "")),
         (LRC, "LRC", "あのクバネテスです\rそう\nはい", (2, "00:12.00", "あの", "です")),
         (TSV, "TSV", "「クバネテス」です\rはい", (2, "00:00:01.500", "「", "」です")),
         (CONSOLE, "plain text", "クバネテス\rです", (1, "00:01.000", "", "")),
@@ -261,10 +261,14 @@ def _letters(speech):
 
 
 def _random_file(rng):
-    """A file whose speech is katakana and の, and whose other text is neither."""
+    """A file whose speech is の and kanji from 一 to 儀, which its other text lacks."""
+
+    # No line comes twice, since that would make the captions rolling ones.
+    kanji = map(chr, itertools.count(ord("一")))
 
     def said(*between):
-        letters = rng.choices("クバネテスの", k=rng.randint(1, 6))
+        size = rng.randint(1, 6)
+        letters = [rng.choice([next(kanji), "の"] if at else [next(kanji)]) for at in range(size)]
         return letters[0] + "".join(rng.choice(["", "", *between]) + one for one in letters[1:])
 
     def rows(form, *between):
@@ -305,7 +309,7 @@ def test_any_changes_give_the_mended_speech_and_touch_nothing_else():
         mended = edited(text, edits)
         assert _letters(parse_document(mended).speech) == _letters(expected)
         # A line end may go where it would leave an empty line.
-        spoken = r"[ァ-ンの\r\n]|\\N"
+        spoken = r"[ァ-ン一-儀の\r\n]|\\N"
         assert re.sub(spoken, "", mended) == re.sub(spoken, "", text)
         assert len(re.findall(r"\n\r?\n", mended)) == len(re.findall(r"\n\r?\n", text))
         if document.format == "JSON":

@@ -12,7 +12,7 @@ from kikiwake._sound.documents.cues import LINE_END, Transcript
 from kikiwake._sound.documents.editing import Edit
 from kikiwake._sound.documents.lrc import read_lrc
 from kikiwake._sound.documents.rewriting import Rewriter
-from kikiwake._sound.documents.speech import HARD_BREAK, SOFT_BREAK, speech_of
+from kikiwake._sound.documents.speech import HARD_BREAK, SOFT_BREAK, Line, speech_of
 from kikiwake._sound.documents.subtitles import read_subtitles
 from kikiwake._sound.documents.tsv import read_tsv
 from kikiwake._sound.documents.whisper_json import read_json
@@ -20,7 +20,6 @@ from kikiwake._sound.documents.whisper_json import read_json
 __all__ = ["HARD_BREAK", "SOFT_BREAK", "Document", "Place", "parse_document"]
 
 _SENTENCE_ENDS = "。！？!?"
-_BREAKS = HARD_BREAK + SOFT_BREAK
 # Speech recognition may write a whole hour without a full stop.
 _MOST_CONTEXT = 40
 
@@ -49,12 +48,12 @@ class Document:
     def place_of(self, start: int, end: int) -> Place:
         """Where a span of the file lies."""
         first, last = self._span_in_speech(start, end)
-        line = bisect.bisect(self._lines, first, key=lambda line: line.start) - 1
-        time = self._transcript.cues[self._lines[line].cue].time if self._lines else None
-        before = self.speech[max(0, first - _MOST_CONTEXT - 1) : first]
-        after = self.speech[last : last + _MOST_CONTEXT + 1]
-        before = re.split(f"[{_SENTENCE_ENDS}{_BREAKS}]", before)[-1].lstrip()
-        after = re.split(f"(?<=[{_SENTENCE_ENDS}])|[{_BREAKS}]", after)[0].rstrip()
+        opening, closing = self._line_at(first), self._line_at(last - 1)
+        time = self._transcript.cues[opening.cue].time
+        before = self.speech[max(opening.start, first - _MOST_CONTEXT - 1) : first]
+        after = self.speech[last : min(closing.end, last + _MOST_CONTEXT + 1)]
+        before = re.split(f"[{_SENTENCE_ENDS}]", before)[-1].lstrip()
+        after = re.split(f"(?<=[{_SENTENCE_ENDS}])", after)[0].rstrip()
         if len(before) > _MOST_CONTEXT:
             before = "…" + before[-_MOST_CONTEXT:]
         if len(after) > _MOST_CONTEXT:
@@ -65,16 +64,29 @@ class Document:
         """All that must change so that `word` is said in place of this span of the file."""
         first, last = self._span_in_speech(start, end)
         spoken = self.speech[first:last]
-        if not spoken or HARD_BREAK in spoken or self.span_in_file(first, last) != (start, end):
-            written = quote(self.text[start:end])
-            raise InputError(f"The text from {start} to {end}, {written}, is not all speech.")
+        if HARD_BREAK in spoken or self.span_in_file(first, last) != (start, end):
+            raise self._not_speech(start, end)
         if not word.strip():
             raise InputError(f"The word to put in place of {quote(spoken)} is empty.")
-        on_one_line = " ".join(word.replace("\t", " ").strip().splitlines())
-        return self._rewriter.edits(first, last, on_one_line)
+        return self._rewriter.edits(first, last, _on_one_line(word))
+
+    def escape(self, word: str) -> str:
+        """`word` as it must be written into this transcript, to stay text on one line."""
+        return self._transcript.escape(_on_one_line(word))
 
     def _span_in_speech(self, start: int, end: int) -> tuple[int, int]:
-        return bisect.bisect(self._said.ends, start), bisect.bisect_left(self._said.starts, end)
+        first = bisect.bisect(self._said.ends, start)
+        last = bisect.bisect_left(self._said.starts, end)
+        if first >= last:
+            raise self._not_speech(start, end)
+        return first, last
+
+    def _not_speech(self, start: int, end: int) -> InputError:
+        written = quote(self.text[start:end])
+        return InputError(f"The text from {start} to {end}, {written}, is not all speech.")
+
+    def _line_at(self, offset: int) -> Line:
+        return self._lines[bisect.bisect(self._lines, offset, key=lambda line: line.start) - 1]
 
     @functools.cached_property
     def _line_starts(self) -> list[int]:
@@ -83,6 +95,10 @@ class Document:
     @functools.cached_property
     def _rewriter(self) -> Rewriter:
         return Rewriter(self._transcript, self._said, self._lines)
+
+
+def _on_one_line(word: str) -> str:
+    return " ".join(word.replace("\t", " ").strip().splitlines())
 
 
 # Finding, listing and mending each ask for the same text in turn.

@@ -38,7 +38,7 @@ _ENDING = (
 )
 
 UNSPOKEN = re.compile(
-    rf"""[\x00-\x08\x0b-\x1f\x85\u2028\u2029\ufeff] | `[^`]++` | </?v(?:[ .][^<>]{{1,60}})?>
+    rf"""[\0\r\ufeff] | `[^`]++` | </?v(?:[ .][^<>]{{1,60}})?>
   | {_JAPANESE_NAME} (?:\.{_ENDING} | (?=@{_WORD}++\.{_LETTER}))
   | {_FIRST} (?:
         (?:[A-Za-z]++://|www\.|mailto:) {_REST}                     # A URL.

@@ -57,17 +57,16 @@ class Rewriter:
         """
         if len(lines) == 1:
             return lines, []
-        holders, removed = [], []
-        is_filled = False
+        holders: list[Line] = []
+        removed: list[Span] = []
         for line in lines:
             staying = _SELDOM_IN_A_TERM.search(self._speech.text, line.start, line.end)
             if (staying.start() if staying else line.start) not in stretch:
                 continue
-            if is_filled and line.line_ends:
+            if holders and line.line_ends:
                 removed += line.line_ends
             else:
                 holders.append(line)
-            is_filled = True
         return holders or lines[:1], removed
 
     def _edits_in(self, cue: int, stretch: range, word: str) -> Iterator[Edit]:
