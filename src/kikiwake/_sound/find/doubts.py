@@ -29,6 +29,7 @@ _TERMS_SAMPLED = 500
 
 _DIGITS = re.compile(r"[0-9]{1,20}(?:[.,][0-9]{1,20}){0,5}")
 _NUMBER = re.compile(f"{_DIGITS.pattern}|[〇一二三四五六七八九十百千]{{1,20}}")
+_INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[0-9]+(?=[A-Za-z])")
 _REPEATED = re.compile(r"(.{1,3}?)\1+.{0,2}")
 _KANJI = re.compile(f"[{KANJI}]+")
 _BREAK_IN_KATAKANA = re.compile(f"(?<=[ァ-ヺー]){SOFT_BREAK}(?=[ァ-ヺー])")
@@ -80,7 +81,8 @@ class Doubts:
         start, end = self._words.starts[found.first], self._words.ends[found.last]
         if self._has_homophone(found):
             return "another term"
-        if SOFT_BREAK in _BREAK_IN_KATAKANA.sub("", self._speech[start:end]):
+        said = self._speech[start:end]
+        if SOFT_BREAK in _BREAK_IN_KATAKANA.sub("", said) or said.count(SOFT_BREAK) >= len(term):
             return "line end"
         is_other_number = _counts(written, term) and _numbers_in(written) != _numbers_in(term)
         if is_other_number and not found.sounds_the_same:
@@ -141,8 +143,8 @@ class Doubts:
 
 
 def _counts(written: str, term: str) -> bool:
-    """Whether numbers matter here. Otherwise a kanji such as 一 is only part of a word."""
-    return bool(_DIGITS.search(written + term)) or "第" in term
+    """Whether numbers matter here. Otherwise 一 is only part of a word, as the 8 of K8s is."""
+    return bool(_DIGITS.search(_INSIDE_A_WORD.sub("", f"{written} {term}"))) or "第" in term
 
 
 def _numbers_in(text: str) -> set[tuple[int, ...]]:
