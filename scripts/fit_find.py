@@ -47,7 +47,10 @@ def examples(task: Task) -> tuple[dict[str, confidence.Floats], list[bool]]:
     document = parse_document(task.text)
     words = words_of(document.speech, lexicon)
     stretches = candidates.stretches_from(words, range(len(words.starts)))
-    deletion_costs = candidates.sizes_in_doubt(words, stretches, profile)
+    deletion_costs = candidates.deletion_costs_in(words, stretches, profile)
+    # Those that hold a term are nearly all dropped by a rule, so they teach the weights nothing.
+    has_no_term = deletion_costs == candidates.sizes_in_doubt(words, stretches, profile)
+    stretches, deletion_costs = stretches.take(has_no_term), deletion_costs[has_no_term]
     cutoffs = confidence.greatest_distances(np.zeros(len(deletion_costs)), deletion_costs, 0)
     matched, readings, distances, _ = candidates.nearest_terms(
         lexicon.matcher, words, stretches, cutoffs, profile, None

@@ -46,8 +46,9 @@ class Task:
         glossary: dict[str, str] | None = None,
     ) -> None:
         self.utterances, self.fewest_morae = utterances, fewest_morae
-        self.text = "\n".join(utterance.heard for utterance in utterances)
-        lengths = (len(utterance.heard) + 1 for utterance in utterances)
+        # A blank line keeps a match from running on into the next utterance.
+        self.text = "\n\n".join(utterance.heard for utterance in utterances)
+        lengths = (len(utterance.heard) + 2 for utterance in utterances)
         self.starts = [0, *itertools.accumulate(lengths)]
         self.readings = glossary or {
             word: reading
@@ -74,7 +75,7 @@ class Task:
         """The utterance that holds `text[start:end]`, with `word` in that place."""
         number = self.utterance_at(start)
         before = self.text[self.starts[number] : start]
-        return before + word + self.text[end : self.starts[number + 1] - 1]
+        return before + word + self.text[end : self.starts[number + 1] - 2]
 
     def score_matches(self, matches: Iterable[kw.TermMatch], threshold: float) -> Score:
         sure = (match for match in matches if match.confidence >= threshold)
