@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kikiwake._base.errors import InputError
+from kikiwake._base.errors import InputError, first_few
+from kikiwake._base.files import STANDARD_INPUT
 from kikiwake._base.options import Option
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import tell
@@ -21,20 +22,26 @@ from kikiwake._sound.find.options import REPLACE_CONFIDENCE, FindOptions
     helps={
         "encoding": "The glossary's encoding, if detection is wrong.",
         "min_confidence": "Raise it for fewer and surer matches. "
-        f"With --replace, the default is {REPLACE_CONFIDENCE}.",
+        f"With --replace or --review, the default is {REPLACE_CONFIDENCE}.",
     },
 )
 def find(
     *,
     context: typer.Context,
-    text: Annotated[
-        Path | None,
-        typer.Argument(metavar="TEXT", help="A text, SRT or WebVTT file, or - for standard input."),
+    texts: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="TEXT...", help="Transcripts, a folder of them, or - for standard input."
+        ),
     ] = None,
     words: Annotated[Path | None, Option("The glossary: a word list or a saved index.")] = None,
     builtin: options.OtherList = None,
     job: FindOptions,
     replace: Annotated[bool, Option("Write a mended copy, such as talk.mended.srt.")] = False,
+    review: Annotated[
+        Path | None,
+        Option("A .csv file of your decisions. They are obeyed, and new changes are added to it."),
+    ] = None,
     text_encoding: Annotated[
         str | None, Option("The text's encoding, if detection is wrong.")
     ] = None,
@@ -43,7 +50,10 @@ def find(
     as_csv: options.CsvFlag = False,
     out: Annotated[
         Path | None,
-        Option("Write the matches to a .csv or .json file. With --replace, write the copy here."),
+        Option(
+            "Write the matches to a .csv or .json file. With --replace, write the copy here, "
+            "or the copies in this folder."
+        ),
     ] = None,
 ) -> None:
     """Find a glossary's terms where a transcript got them wrong.
@@ -52,39 +62,41 @@ def find(
 
     \b
     Example: kikiwake find talk.srt --words glossary.csv
+    Example: kikiwake find episodes --words glossary.csv --review review.csv --replace
     """
-    from kikiwake._cli import find_files, find_view
+    from kikiwake._cli import find_copies, find_files, find_review, find_run
 
     if not (words or builtin):
         raise InputError("Give a glossary, as in: kikiwake find talk.srt --words glossary.csv")
     if out and out.suffix.lower() in (".srt", ".vtt") and not replace:
         raise InputError(f"To write a mended copy to {out}, give --replace too.")
     form = output.choose_form(None if replace else out, json=as_json, csv=as_csv)
-    if replace and not is_given(context, "min_confidence"):
+    if (replace or review) and not is_given(context, "min_confidence"):
         job = dataclasses.replace(job, min_confidence=REPLACE_CONFIDENCE)
     # Mistakes are reported before the slower work of opening a list.
-    source = find_files.read_source(text, text_encoding)
-    if replace and out is None:
-        out = find_files.name_for_copy(source)
-    if replace and out is None and form != "table":
-        raise InputError(f"Standard output cannot hold both the copy and --{form}. Give --out.")
-    options.require_writable(out)
-    find_files.protect_inputs(source, words, out)
-    index = open_index(builtin, words, file_options)
-    job_of = vars(job)
-    matches = (
-        index.mend(source.text, **job_of).changes if replace else index.find(source.text, **job_of)
-    )
-    count = f"with a confidence of {job.min_confidence} or more: {len(matches):,}."
-    if not replace:
-        find_view.write(source.text, matches, form, out)
-        tell(f"Matches {count} Wrote them to {out}." if out else f"Matches {count}")
-    elif out:
-        find_files.write_copy(source, matches, out)
-        with options.apart_from(out):
-            find_view.write(source.text, matches, form, None)
-        tell(f"Changes {count} Wrote the mended copy to {out}.")
+    given = texts or []
+    several, source = [], None
+    if len(given) > 1 or any(path.is_dir() for path in given):
+        several = find_files.transcripts_in(given, words, review)
     else:
-        find_files.print_copy(source, matches)
-        find_view.tell_changes(source.text, matches)
-        tell(f"Changes {count}")
+        path = given[0] if given and str(given[0]) != STANDARD_INPUT else None
+        source = find_files.read_source(path, text_encoding)
+    paths = [source.path] if source else several
+    copies = find_copies.plan_copies(paths, out, bool(several)) if replace else {}
+    if None in copies.values() and form != "table":
+        raise InputError(f"Standard output cannot hold both the copy and --{form}. Give --out.")
+    if not (replace and several):
+        options.require_writable(next(iter(copies.values()), out))
+    find_copies.protect_inputs(paths, words, [*(copies.values() if replace else [out]), review])
+    if review:
+        find_review.open_review(review)
+
+    run = find_run.FindRun(open_index(builtin, words, file_options), job, review, copies, out)
+    if source:
+        run.take(source)
+    failed = run.take_each(several, text_encoding) if several else []
+    if run.listed:
+        run.report(form, bool(several))
+    if failed:
+        tell(f"error: {len(failed):,} of {len(several):,} files failed: {first_few(failed)}.")
+        raise typer.Exit(options.GATE_FAILED)

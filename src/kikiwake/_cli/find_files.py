@@ -1,21 +1,17 @@
-"""Reading the text that `kikiwake find` searches, and writing its mended copy."""
+"""Choosing and reading the transcripts that `kikiwake find` searches."""
 
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kikiwake._base.errors import InputError
-from kikiwake._base.files import STANDARD_INPUT, Decoded, decode, read_bytes, write_atomically
+from kikiwake._base.errors import InputError, first_few
+from kikiwake._base.files import STANDARD_INPUT, Decoded, decode, read_bytes
 from kikiwake._base.terminal import tell
-from kikiwake._cli.output import print_lines
 from kikiwake._sound.documents.document import parse_document
-from kikiwake._sound.documents.editing import edited, edited_bytes
 from kikiwake._sound.find.finder import MAX_CHARACTERS, require_length
-from kikiwake._sound.find.mending import edits_of
-from kikiwake._sound.find.results import TermMatch
 
+SUFFIXES = (".txt", ".md", ".srt", ".vtt", ".json", ".ass", ".ssa", ".lrc", ".tsv")
 _MOST_BYTES_A_CHARACTER = 4
 
 
@@ -30,12 +26,14 @@ class Source(NamedTuple):
     def text(self) -> str:
         return self.decoded.text
 
+    @property
+    def name(self) -> str:
+        return str(self.path or "standard input")
+
 
 def read_source(path: Path | None, encoding: str | None) -> Source:
     if path is None and sys.stdin.isatty():
         raise InputError("Give the text, as in: kikiwake find talk.srt --words glossary.csv")
-    if str(path) == STANDARD_INPUT:
-        path = None
     name = path or "standard input"
     data = read_bytes(path or STANDARD_INPUT)
     # Decoding a huge file only to refuse it would take long.
@@ -56,39 +54,38 @@ def read_source(path: Path | None, encoding: str | None) -> Source:
     return Source(path, data, decoded)
 
 
-def name_for_copy(source: Source) -> Path | None:
-    """talk.mended.srt for talk.srt. A pipe's copy has no name: it goes to standard output."""
-    if source.path is None or not source.path.is_file():
+def transcripts_in(given: Sequence[Path], glossary: Path | None, review: Path | None) -> list[Path]:
+    """The files among these and in these folders, each once. It says which it skips."""
+    if Path(STANDARD_INPUT) in given:
+        raise InputError("Standard input cannot be one of several texts. Save it to a file.")
+    own = {"the glossary": glossary, "the review file": review}
+    chosen: dict[Path, Path] = {}
+    skipped: dict[str, list[str]] = {}
+    for named in given:
+        for path in sorted(named.iterdir()) if named.is_dir() else [named]:
+            if reason := _reason_to_skip(path, own, is_named=path == named):
+                skipped.setdefault(reason, []).append(str(path))
+            else:
+                chosen.setdefault(path.absolute().parent.resolve() / path.name, path)
+    for reason, names in skipped.items():
+        tell(f"Skipped {reason}: {first_few(names)}.")
+    if not chosen:
+        raise InputError(
+            f"Found no transcript in {first_few(list(map(str, given)))}. "
+            f"A folder's transcripts end with {', '.join(SUFFIXES)}."
+        )
+    return list(chosen.values())
+
+
+def _reason_to_skip(path: Path, own: dict[str, Path | None], is_named: bool) -> str | None:
+    # A pattern such as *.srt names the copies too, so they are skipped even if they are named.
+    if ".mended" in path.suffixes[-2:]:
+        return "mended copies"
+    for role, file in own.items():
+        if file and file.exists() and path.exists() and file.samefile(path):
+            return role
+    if path.is_dir():
+        return "inner folders"
+    if is_named or (path.suffix.lower() in SUFFIXES and not path.name.startswith(".")):
         return None
-    copy = source.path.with_suffix(f".mended{source.path.suffix}")
-    if os.path.lexists(copy):  # The user may have gone on to edit it.
-        raise InputError(f"{copy} exists already. To write over it, give --out {copy}")
-    return copy
-
-
-def protect_inputs(source: Source, glossary: Path | None, out: Path | None) -> None:
-    """Refuse an output that is an input under any name, even that of standard input."""
-    if out is None or not out.exists():
-        return
-    text = source.path.stat() if source.path else os.fstat(0)
-    if os.path.samestat(text, out.stat()):
-        raise InputError(f"{out} is the text itself, which is never overwritten. Write to another.")
-    if glossary and glossary.exists() and glossary.samefile(out):
-        raise InputError(f"{out} is the glossary. Write to another.")
-
-
-def write_copy(source: Source, matches: Sequence[TermMatch], out: Path) -> None:
-    data = _mended_bytes(source, matches)
-    with write_atomically(out) as file:
-        file.write(data)
-
-
-def print_copy(source: Source, matches: Sequence[TermMatch]) -> None:
-    if sys.stdout.isatty():
-        print_lines([*edited(source.text, edits_of(source.text, matches)).splitlines(), ""])
-    else:
-        sys.stdout.buffer.write(_mended_bytes(source, matches))
-
-
-def _mended_bytes(source: Source, matches: Sequence[TermMatch]) -> bytes:
-    return edited_bytes(source.data, source.decoded, edits_of(source.text, matches))
+    return "what is no transcript"

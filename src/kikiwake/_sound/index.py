@@ -167,7 +167,8 @@ class Index:
     def mend(self, text: str, options: MendOptions) -> Mended:
         """`text` with the terms in the places where that is safe, and all else as it was.
 
-        The result has the new `text`, its `changes`, and the `doubtful` matches that were left.
+        It does what `kikiwake find --replace` does. The result has the new `text`, its `changes`,
+        the `doubtful` matches that were left, and those that a decision `refused`.
         """
         return mend_text(self._lexicon, text, options)
 

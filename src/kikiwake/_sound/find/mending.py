@@ -1,26 +1,34 @@
-"""Mend a text: make the changes that are safe, and leave the others to a person."""
+"""Mend a text: do what a person decided, make the changes that are safe, and leave the others."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
-from kikiwake._sound.documents.document import parse_document
+from kikiwake._base.errors import InputError, UnreadableError, quote, warn
+from kikiwake._sound.documents.document import Document, parse_document
 from kikiwake._sound.documents.editing import Edit, edited
+from kikiwake._sound.find.decisions import Decision, holding_on
 from kikiwake._sound.find.finder import find_terms
 from kikiwake._sound.find.options import DEFAULT_CONFIDENCE, FindOptions, MendOptions
 from kikiwake._sound.find.results import TermMatch, TermMatches
+from kikiwake._sound.find.review_file import read_review
+from kikiwake._sound.find.spoken import Spoken, unbroken
 from kikiwake._sound.lexicon import Lexicon
+from kikiwake._sound.phonetics.comparing import similarity
 
 
 @dataclass(frozen=True)
 class Mended:
-    """The mended `text`, the `changes` that were made, and the `doubtful` matches that were not.
+    """The mended `text` and the `changes` that were made.
 
-    The offsets of both are those of the text as it was given.
+    The matches that were left are `doubtful`, or were `refused` by a decision. All offsets are
+    those of the text as it was given.
     """
 
     text: str
     changes: TermMatches
     doubtful: TermMatches
+    refused: TermMatches
 
 
 def is_safe(match: TermMatch, min_confidence: float) -> bool:
@@ -33,13 +41,105 @@ def edits_of(text: str, changes: Iterable[TermMatch]) -> list[Edit]:
 
 
 def mend_text(lexicon: Lexicon, text: str, options: MendOptions) -> Mended:
+    decisions = _decisions_by_text(options)
     least = min(options.min_confidence, DEFAULT_CONFIDENCE)
-    matches = find_terms(lexicon, text, FindOptions(least, options.profile, where=options.where))
-    columns = lexicon.contents.columns
-    changes = [match for match in matches if is_safe(match, options.min_confidence)]
-    doubtful = [match for match in matches if not is_safe(match, options.min_confidence)]
-    return Mended(
-        edited(text, edits_of(text, changes)),
-        TermMatches(changes, text, columns),
-        TermMatches(doubtful, text, columns),
+    found = find_terms(lexicon, text, FindOptions(least, options.profile, where=options.where))
+    document = parse_document(text)
+    spoken = Spoken(document)
+    is_protected = _protected(document, spoken, decisions, options)
+    asked = _asked_for(lexicon, document, spoken, decisions, found, options)
+    changes: list[TermMatch] = []
+    doubtful: list[TermMatch] = []
+    refused: list[TermMatch] = []
+    is_taken, is_settled = bytearray(len(text)), set()
+    # What a person asked for goes before what was found, and a longer text before a part of it.
+    for match in [*sorted(asked, key=lambda one: -len(one.text)), *found]:
+        start, end = match.start, match.end
+        if any(is_taken[start:end]) or (start, end) in is_settled:
+            continue
+        is_settled.add((start, end))
+        holding = _holding(document, start, end, decisions.get(unbroken(match.text), []))
+        is_refused = next((one.verdict != "yes" for one in holding if one.is_about(match.word)), 0)
+        if is_refused or any(is_protected[start:end]):
+            refused.append(match)
+        else:
+            is_taken[start:end] = b"\1" * (end - start)
+            (changes if is_safe(match, options.min_confidence) else doubtful).append(match)
+    in_order = (
+        TermMatches(sorted(matches, key=lambda one: one.start), text, lexicon.contents.columns)
+        for matches in (changes, doubtful, refused)
     )
+    return Mended(edited(text, edits_of(text, changes)), *in_order)
+
+
+def _decisions_by_text(options: MendOptions) -> dict[str, list[Decision]]:
+    """The decisions that hold in the file that is being mended."""
+    for name, path in (("decisions", options.decisions), ("file", options.file)):
+        if not isinstance(path, str | os.PathLike | None):
+            raise InputError(f"{name} must be the path of a file, not {quote(path)}.")
+    rows = read_review(options.decisions).rows if options.decisions is not None else []
+    decided = [decision for _, decision in rows if decision.verdict]
+    if options.file is None and any(decision.file for decision in decided):
+        warn(f"Some decisions in {options.decisions} are for one file. To obey them, give file=.")
+    by_text: dict[str, list[Decision]] = {}
+    for decision in decided:
+        if decision.is_for(options.file):
+            by_text.setdefault(decision.text, []).append(decision)
+    return by_text
+
+
+def _holding(document: Document, start: int, end: int, decisions: list[Decision]) -> list[Decision]:
+    return holding_on(document.place_of(start, end).line, decisions) if decisions else []
+
+
+def _protected(
+    document: Document, spoken: Spoken, decisions: dict[str, list[Decision]], options: MendOptions
+) -> bytearray:
+    """A 1 for each character of the file that must never change."""
+    is_protected = bytearray(len(document.text))
+    for text, of_text in decisions.items():
+        lines = set()
+        for _, (start, end) in spoken.places_of(text):
+            lines.add(line := document.place_of(start, end).line)
+            if any(one.verdict == "never" for one in holding_on(line, of_text)):
+                is_protected[start:end] = b"\1" * (end - start)
+        for line in sorted({one.line for one in of_text if one.line} - lines):
+            warn(f"A decision names line {line} of {options.file}, which has no {quote(text)}.")
+    return is_protected
+
+
+def _asked_for(
+    lexicon: Lexicon,
+    document: Document,
+    spoken: Spoken,
+    decisions: dict[str, list[Decision]],
+    found: TermMatches,
+    options: MendOptions,
+) -> Iterator[TermMatch]:
+    """A match for each place where the text of a yes is spoken. Its confidence is 1."""
+    found_at = {(match.start, match.end): match for match in found}
+    for text, of_text in decisions.items():
+        yeses = [one for one in of_text if one.verdict == "yes"]
+        for at, span in spoken.places_of(text) if yeses else ():
+            for yes in _holding(document, *span, yeses)[:1]:
+                match = found_at.get(span)
+                # With Claude to Claude Code, the Claude of Claude Code is right as it is.
+                if spoken.is_part_of(yes.term, at, text):
+                    continue
+                if match and match.word == yes.term:
+                    yield replace(match, confidence=1.0, doubt=None)
+                elif match or spoken.is_whole_words(at, text):
+                    yield _own_match(lexicon, span, yes, options)
+
+
+def _own_match(
+    lexicon: Lexicon, span: tuple[int, int], yes: Decision, options: MendOptions
+) -> TermMatch:
+    """A person's correction need not be in the glossary, nor sound like the text."""
+    entries = [lexicon.entry(number) for number in lexicon.rows_of(yes.term)]
+    reading, fields = (entries[0].reading or "", dict(entries[0].fields)) if entries else ("", {})
+    try:
+        alike = similarity(yes.text, reading or yes.term, profile=options.profile)
+    except UnreadableError:
+        alike = 0.0
+    return TermMatch(*span, yes.text, yes.term, reading, alike, 1.0, fields)

@@ -1,6 +1,7 @@
 """The options of `Index.find`."""
 
 from dataclasses import KW_ONLY, dataclass
+from os import PathLike
 from typing import Annotated
 
 from kikiwake._base.options import Option, Options
@@ -32,3 +33,10 @@ class MendOptions(FindOptions):
     min_confidence: Annotated[
         float, Option("A match that is less sure is left to a person.", least=0, most=1)
     ] = REPLACE_CONFIDENCE
+    _: KW_ONLY
+    decisions: Annotated[
+        str | PathLike[str] | None, Option("A review file, whose decisions go before all else.")
+    ] = None
+    file: Annotated[
+        str | PathLike[str] | None, Option("The text's file, for the decisions that name one.")
+    ] = None

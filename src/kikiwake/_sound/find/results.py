@@ -1,4 +1,4 @@
-"""A match, and the text with its matches replaced."""
+"""A match, and the matches of a text as a table."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from kikiwake._sound.find.doubts import Doubt
 
 _COLUMNS = (
     *("line", "time", "start", "end", "text", "word", "reading"),
-    *("similarity", "confidence", "sentence"),
+    *("similarity", "confidence", "sentence", "doubt"),
 )
 
 
@@ -53,5 +53,6 @@ class TermMatches(TabularList[TermMatch]):
             line, time, before, after = transcript.place_of(match.start, match.end)
             place = line, time, match.start, match.end, match.text
             figures = round(match.similarity, 4), round(match.confidence, 4)
-            cells = *place, match.word, match.reading, *figures, before + match.text + after
+            sentence = before + match.text + after
+            cells = *place, match.word, match.reading, *figures, sentence, match.doubt
             yield dict(zip(_COLUMNS, cells, strict=True)) | renamed(match.fields, _COLUMNS)
