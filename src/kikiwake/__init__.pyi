@@ -19,7 +19,6 @@ from ._measure.runs.run import compare as compare
 from ._measure.runs.run import load_run as load_run
 from ._measure.runs.steps import step as step
 from ._measure.score import Score as Score
-from ._sound.find.mending import Mended as Mended
 from ._sound.find.results import TermMatch as TermMatch
 from ._sound.index import Index as Index
 from ._sound.lists.entries import Entry as Entry

@@ -88,4 +88,4 @@ def _reason_to_skip(path: Path, own: dict[str, Path | None], is_named: bool) -> 
         return "inner folders"
     if is_named or (path.suffix.lower() in SUFFIXES and not path.name.startswith(".")):
         return None
-    return "what is no transcript"
+    return "files that are not transcripts"

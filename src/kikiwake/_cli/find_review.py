@@ -26,9 +26,12 @@ def update_review(path: Path, places: Sequence[Found], refused: Sequence[Found])
     by_text: dict[str, list[Found]] = {}
     for found in [*places, *refused]:
         by_text.setdefault(unbroken(found.match.text), []).append(found)
-    covered = set()
-    for cells, decision in review.rows:
+    covered = set(refused)
+    # The decided rows go first, since an undecided one counts only the places that they leave.
+    for cells, decision in sorted(review.rows, key=lambda row: not row[1].verdict):
         its_own = [one for one in by_text.get(decision.text, []) if _is_in_row(one, decision)]
+        if not decision.verdict:
+            its_own = [one for one in its_own if one not in covered and decision.term]
         if decision.verdict or not decision.file:
             covered.update(its_own)
         if decision.text:
@@ -64,7 +67,7 @@ def _refresh(cells: Cells, decision: Decision, places: list[Found]) -> None:
         mixed = f"change {changed}, leave {len(places) - changed}"
         cells["default"] = {0: "leave", len(places): "change"}.get(changed, mixed)
         cells["suggested"] = decision.term
-    elif decision.term and not decision.suggested:
+    elif not decision.suggested:
         warn(f"The row for {quote(decision.text)} does nothing until it has a decision.")
     cells.update(summary)
 

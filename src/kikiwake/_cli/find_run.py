@@ -20,6 +20,8 @@ from kikiwake._sound.index import Index
 
 @dataclass
 class FindRun:
+    """`listed` is what is shown. `places` and `refused` are what the review file counts."""
+
     index: Index
     job: FindOptions
     review: Path | None
@@ -37,6 +39,10 @@ class FindRun:
             return
         decisions = self.review if self.review and self.review.exists() else None
         mended = self.index.mend(text, **options, decisions=decisions, file=name)
+        # The review gets these even if the copy cannot be written.
+        self.places += placed(name, text, mended.changes, is_changed=True)
+        self.places += placed(name, text, mended.doubtful, is_changed=False)
+        self.refused += placed(name, text, mended.refused, is_changed=False)
         shown = mended.changes[:]
         if self.copies:
             copy = self.copies[source.path]
@@ -44,9 +50,6 @@ class FindRun:
         else:
             shown[:] = sorted([*shown, *mended.doubtful], key=lambda match: match.start)
         self.listed.append((name, text, shown))
-        self.places += placed(name, text, mended.changes, is_changed=True)
-        self.places += placed(name, text, mended.doubtful, is_changed=False)
-        self.refused += placed(name, text, mended.refused, is_changed=False)
 
     def take_each(self, paths: Sequence[Path], encoding: str | None) -> list[str]:
         """Gives the files that failed. One that fails loses no other's results."""

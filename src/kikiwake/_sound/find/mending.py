@@ -59,8 +59,8 @@ def mend_text(lexicon: Lexicon, text: str, options: MendOptions) -> Mended:
             continue
         is_settled.add((start, end))
         holding = _holding(document, start, end, decisions.get(unbroken(match.text), []))
-        is_refused = next((one.verdict != "yes" for one in holding if one.is_about(match.word)), 0)
-        if is_refused or any(is_protected[start:end]):
+        verdict = next((one.verdict for one in holding if one.is_about(match.word)), None)
+        if verdict == "no" or any(is_protected[start:end]):
             refused.append(match)
         else:
             is_taken[start:end] = b"\1" * (end - start)
@@ -95,7 +95,10 @@ def _holding(document: Document, start: int, end: int, decisions: list[Decision]
 def _protected(
     document: Document, spoken: Spoken, decisions: dict[str, list[Decision]], options: MendOptions
 ) -> bytearray:
-    """A 1 for each character of the file that must never change."""
+    """A 1 for each character of the file that must never change.
+
+    On its way it warns of a decision for a line that lacks the text, which would do nothing.
+    """
     is_protected = bytearray(len(document.text))
     for text, of_text in decisions.items():
         lines = set()
@@ -136,8 +139,9 @@ def _own_match(
     lexicon: Lexicon, span: tuple[int, int], yes: Decision, options: MendOptions
 ) -> TermMatch:
     """A person's correction need not be in the glossary, nor sound like the text."""
-    entries = [lexicon.entry(number) for number in lexicon.rows_of(yes.term)]
-    reading, fields = (entries[0].reading or "", dict(entries[0].fields)) if entries else ("", {})
+    rows = lexicon.rows_of(yes.term)
+    reading = lexicon.contents.readings[rows[0]] if rows else ""
+    fields = lexicon.fields(rows[0]) if rows else {}
     try:
         alike = similarity(yes.text, reading or yes.term, profile=options.profile)
     except UnreadableError:
