@@ -88,13 +88,14 @@ def test_a_pipe_gets_the_copy_and_stderr_the_changes(find):
 
 
 def test_replacing_asks_for_more_confidence_than_listing(find):
-    text = "\n".join(["愛ず若松", "愛ず和歌", "会図若様", "あいずばかまち", "クバネチ", "配ります"])
+    text = "。".join(["愛ず若松", "愛ず和歌", "会図若様", "あいずばかまち", "クバネチ", "配ります"])
     listed = json.loads(find("--json", input=text).stdout)
     changed = json.loads(find("--json", "--replace", "--out", "copy.txt", input=text).stdout)
     assert 0 < len(changed) < len(listed)
     lowest = str(min(match["confidence"] for match in listed))
     options = ["--replace", "--out", "copy.txt", "--min-confidence", lowest]
-    assert json.loads(find("--json", *options, input=text).stdout) == listed
+    undoubted = [match for match in listed if not match["doubt"]]
+    assert json.loads(find("--json", *options, input=text).stdout) == undoubted
 
 
 @pytest.mark.parametrize("out", ["talk.srt", "link.srt", "glossary.csv"])

@@ -34,7 +34,7 @@ def by_change(places: Iterable[Found]) -> dict[tuple[str, str], list[Found]]:
 def summary_of(places: list[Found], most_named: int) -> dict[str, str]:
     """One change in a few words. Its example and confidence are those of its least sure place."""
     _, place, match, _ = min(places, key=lambda one: (one.is_changed, one.match.confidence))
-    named = dict.fromkeys(f"{one.file}:{one.place.line}" for one in places)
+    named = dict.fromkeys(one.file + _spot_of(one.place) for one in places)
     return {
         "count": str(len(places)),
         "confidence": f"{match.confidence:.2f}",
@@ -42,3 +42,8 @@ def summary_of(places: list[Found], most_named: int) -> dict[str, str]:
         "example": f"{place.before}[{unbroken(match.text)}]{place.after}",
         "found_in": first_few(list(named), most_named),
     }
+
+
+def _spot_of(place: Place) -> str:
+    """Whisper writes its JSON on one line, where only the time tells two places apart."""
+    return f"@{place.time}" if place.line == 1 and place.time else f":{place.line}"

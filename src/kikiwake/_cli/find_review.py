@@ -38,7 +38,7 @@ def update_review(path: Path, places: Sequence[Found], refused: Sequence[Found])
             _refresh(cells, decision, its_own)
     new = by_change(found for found in places if found not in covered)
     for (text, term), its_own in new.items():
-        cells, decision = {"text": text, "term": term}, Decision(None, text, term, term, (), None)
+        cells, decision = {"text": text, "term": term}, Decision(None, text, term, term, (), "")
         _refresh(cells, decision, its_own)
         review.rows.append((cells, decision))
     review.rows.sort(key=_urgency)
@@ -51,7 +51,7 @@ def update_review(path: Path, places: Sequence[Found], refused: Sequence[Found])
 
 
 def _is_in_row(found: Found, decision: Decision) -> bool:
-    is_there = decision.line in (None, found.place.line) and decision.is_for(found.file)
+    is_there = decision.is_at(found.place) and decision.is_for(found.file)
     return is_there and decision.is_about(found.match.word)
 
 

@@ -50,6 +50,14 @@ def test_each_place_follows_its_narrowest_decision(mend, rows, first, second):
     assert len(mended.changes) + len(mended.refused) == 2
 
 
+def test_a_place_may_be_named_by_its_time(mend):
+    cues = (
+        "00:00:01,000 --> 00:00:02,000\nクバネテス。\n\n00:00:02,000 --> 00:00:03,000\nクバネテス。"
+    )
+    mended = mend(cues, 'no,クバネテス,,"a.srt@00:00:02,000"', file="a.srt")
+    assert mended.text == cues.replace("クバネテス", "Kubernetes", 1)
+
+
 def test_a_yes_changes_a_doubtful_match(mend):
     assert [match.text for match in mend(TWICE, "", min_confidence=1).doubtful] == [
         "クバネテス"
@@ -67,6 +75,7 @@ def test_a_yes_changes_a_doubtful_match(mend):
         ("Claude,Claude Code", "ClaudeとClaude Code", "Claude CodeとClaude Code"),
         ("東京,京都\nyes,東京大学,東大", "東京の東京大学", "京都の東大"),
         ("犬,猫\nyes,猫,犬", "犬と猫", "猫と犬"),
+        ("ケーエイツ,K8s", "サーバー\nケーエイツ\nサーバー", "サーバー\nK8s\nサーバー"),
         ("♪,🎵", "歌♪♪", "歌🎵🎵"),
         ("1,一", "1\n00:00:01,000 --> 00:00:02,000\n1\n", "1\n00:00:01,000 --> 00:00:02,000\n一\n"),
     ],
@@ -116,7 +125,7 @@ def test_what_is_no_review_file_is_refused(mend, glossary):
         glossary.mend(TWICE, decisions={"クバネテス": "no"})
 
 
-@pytest.mark.parametrize(("file", "warning"), [(None, "give file="), ("a.txt", "line 9 of a.txt")])
+@pytest.mark.parametrize(("file", "warning"), [(None, "give file="), ("a.txt", "a.txt:9, which")])
 def test_a_decision_that_cannot_find_its_place_is_warned_of(mend, file, warning):
     with pytest.warns(kw.KikiwakeWarning, match=warning):
         mend(TWICE, "no,クバネテス,,a.txt:9", file=file)

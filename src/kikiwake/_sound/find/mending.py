@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from kikiwake._base.errors import InputError, UnreadableError, quote, warn
 from kikiwake._sound.documents.document import Document, parse_document
 from kikiwake._sound.documents.editing import Edit, edited
-from kikiwake._sound.find.decisions import Decision, holding_on
+from kikiwake._sound.find.decisions import Decision, holding_at
 from kikiwake._sound.find.finder import find_terms
 from kikiwake._sound.find.options import DEFAULT_CONFIDENCE, FindOptions, MendOptions
 from kikiwake._sound.find.results import TermMatch, TermMatches
@@ -89,7 +89,7 @@ def _decisions_by_text(options: MendOptions) -> dict[str, list[Decision]]:
 
 
 def _holding(document: Document, start: int, end: int, decisions: list[Decision]) -> list[Decision]:
-    return holding_on(document.place_of(start, end).line, decisions) if decisions else []
+    return holding_at(document.place_of(start, end), decisions) if decisions else []
 
 
 def _protected(
@@ -97,17 +97,18 @@ def _protected(
 ) -> bytearray:
     """A 1 for each character of the file that must never change.
 
-    On its way it warns of a decision for a line that lacks the text, which would do nothing.
+    On its way it warns of a decision for a place that lacks the text, which would do nothing.
     """
     is_protected = bytearray(len(document.text))
     for text, of_text in decisions.items():
-        lines = set()
+        met: set[str] = set()
         for _, (start, end) in spoken.places_of(text):
-            lines.add(line := document.place_of(start, end).line)
-            if any(one.verdict == "never" for one in holding_on(line, of_text)):
+            holding = _holding(document, start, end, of_text)
+            met.update(one.spot for one in holding)
+            if any(one.verdict == "never" for one in holding):
                 is_protected[start:end] = b"\1" * (end - start)
-        for line in sorted({one.line for one in of_text if one.line} - lines):
-            warn(f"A decision names line {line} of {options.file}, which has no {quote(text)}.")
+        for spot in sorted({one.spot for one in of_text if one.spot} - met):
+            warn(f"A decision names {options.file}{spot}, which has no {quote(text)}.")
     return is_protected
 
 
@@ -121,6 +122,12 @@ def _asked_for(
 ) -> Iterator[TermMatch]:
     """A match for each place where the text of a yes is spoken. Its confidence is 1."""
     found_at = {(match.start, match.end): match for match in found}
+
+    def ends_with_its_line(at: int, text: str, span: tuple[int, int]) -> bool:
+        """A line end also ends a word, unless a match goes on past it."""
+        is_whole = spoken.is_whole_words(at, text, within_lines=True)
+        return is_whole and not any(start <= span[0] and span[1] <= end for start, end in found_at)
+
     for text, of_text in decisions.items():
         yeses = [one for one in of_text if one.verdict == "yes"]
         for at, span in spoken.places_of(text) if yeses else ():
@@ -131,7 +138,7 @@ def _asked_for(
                     continue
                 if match and match.word == yes.term:
                     yield replace(match, confidence=1.0, doubt=None)
-                elif match or spoken.is_whole_words(at, text):
+                elif match or spoken.is_whole_words(at, text) or ends_with_its_line(at, text, span):
                     yield _own_match(lexicon, span, yes, options)
 
 

@@ -1,6 +1,7 @@
 """The review file: a table with a row for each change, in which a person writes decisions."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from kikiwake._base.errors import InputError, code_of, quote
@@ -25,8 +26,8 @@ _VERDICTS: dict[str, Verdict] = {
 }
 # The CSV writer puts this before a cell that a spreadsheet would run as a formula.
 _GUARD = re.compile(r"\A'(?=\s*[-=+@＝＋－＠])")
-# A file's name, with a drive's letter as its only colon, and perhaps a line.
-_PLACE = re.compile(r"(?!\d+$)((?:[A-Za-z]:(?=[/\\]))?[^:：]+)(?:[:：]\s*([1-9１-９]\d{0,8}))?|")
+# A file's name, with a drive's letter as its only colon, and perhaps a line or a cue's time.
+_PLACE = re.compile(r"(?!\d+$)((?:[A-Za-z]:(?=[/\\]))?[^:]+?)(:[1-9]\d*|@[\d:.,]+)?|")
 
 Cells = dict[str, str]
 
@@ -103,10 +104,10 @@ def _decision_in(cells: Cells, encoding: str | None) -> Decision:
             "has a ?, which a spreadsheet writes for a character that CP932 lacks. "
             "Check the text and the term, and save the file as CSV UTF-8."
         )
-    if not (place := _PLACE.fullmatch(only_in)):
+    if not (place := _PLACE.fullmatch(unicodedata.normalize("NFKC", only_in))):
         raise InputError(f"has {quote(only_in)} in only_in. Write one place: a.srt or a.srt:12.")
-    file, line = parts_of((place[1] or "").strip()), int(place[2]) if place[2] else None
-    return Decision(verdict, text, term, suggested, file, line)
+    file, spot = place.groups("")
+    return Decision(verdict, text, term, suggested, parts_of(file.strip()), spot)
 
 
 def _refuse_conflicts(table: Table, decisions: list[Decision]) -> None:

@@ -35,10 +35,14 @@ class Spoken:
         """Whether `term` is written right around the `text` at this offset."""
         return self._text.find(term, max(0, at + len(text) - len(term)), at + len(term)) >= 0
 
-    def is_whole_words(self, at: int, text: str) -> bool:
+    def is_whole_words(self, at: int, text: str, within_lines: bool = False) -> bool:
         end = at + len(text)
         before = self._text[max(0, at - _CONTEXT) : at].rpartition(HARD_BREAK)[2]
         after = self._text[end : end + _CONTEXT].partition(HARD_BREAK)[0]
+        if within_lines:
+            speech, first, last = self._document.speech, self._offsets[at], self._offsets[end - 1]
+            before = "" if speech[first - 1 : first] == SOFT_BREAK else before
+            after = "" if speech[last + 1 : last + 2] == SOFT_BREAK else after
         # The analyser reads a number or an acronym in pieces, which are no words.
         for pair in (before[-1:] + text[0], text[-1] + after[:1]):
             if len(pair) == 2 and (pair.isdecimal() or (pair.isascii() and pair.isalpha())):
