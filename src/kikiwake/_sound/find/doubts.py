@@ -12,7 +12,7 @@ from kikiwake._sound.find import known_words
 from kikiwake._sound.find.words import Words
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.phonetics.frequencies import english_frequency
-from kikiwake._sound.phonetics.kana import KANJI, tidy
+from kikiwake._sound.phonetics.kana import KANJI, is_kana, tidy
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._sound.phonetics.sounds import to_sounds
 from kikiwake._sound.phonetics.spelling import spelling_key
@@ -22,7 +22,8 @@ Doubt = Literal["a number", "another name", "ordinary words", "another term", "l
 
 # A word of this rarity is used once in three million words.
 _FAMILIAR = 6.5
-_NEARLY_THE_SAME, _NEARLY_SURE = 0.93, 0.8
+_NEARLY_THE_SAME = 0.93
+_NEARLY_SURE, _SURE = 0.8, 0.9
 # With this many people in a glossary, one other person in a thousand sounds just like one of them.
 _MANY_PEOPLE = 50
 _TERMS_SAMPLED = 500
@@ -87,8 +88,8 @@ class Doubts:
         is_other_number = _counts(written, term) and _numbers_in(written) != _numbers_in(term)
         if is_other_number and not found.sounds_the_same:
             return "a number"
-        is_respelled = found.sounds_the_same or not known_words.is_everyday(written)
-        if is_respelled and known_words.is_same_word(written, term):
+        is_rare_kana = is_kana(written) and not known_words.is_everyday(written)
+        if (found.sounds_the_same or is_rare_kana) and known_words.is_same_word(written, term):
             return None
         if self._is_another_name(found, written, term):
             return "another name"
@@ -135,11 +136,10 @@ class Doubts:
             return is_ordinary and known_words.is_everyday(written)
         if known_words.is_listed(written) or known_words.is_everyday(written):
             return True
-        # Of 習慣的 and 主観的, only 習慣 is in question, and it is a word.
-        own = [word for word in words.written[numbers] if word not in term]
-        is_in_kanji = len(own) == 1 and len(own[0]) > 1 and bool(_KANJI.fullmatch(own[0]))
-        is_noun = is_in_kanji and known_words.is_listed(own[0], "名詞")
-        return is_noun and found.confidence < _NEARLY_SURE
+        # A kanji that is written right, as 的 is in 習慣的 for 主観的, makes any such word look near.
+        shares_a_kanji = any(kanji in term for kanji in "".join(_KANJI.findall(written)))
+        needed = _NEARLY_SURE if found.similarity >= _NEARLY_THE_SAME else _SURE
+        return shares_a_kanji and found.confidence < needed
 
 
 def _counts(written: str, term: str) -> bool:

@@ -8,9 +8,9 @@ from kikiwake._base.options import Option, Options
 from kikiwake._sound.options import ProfileOption, WhereOption
 
 # scripts/fit_find.py shows what each threshold gives on the validation part. The first has the
-# best F1, and the second gives the matches without a doubt a precision of about 97%.
+# best F1, and the second gives the matches without a doubt a precision of 97% or more.
 DEFAULT_CONFIDENCE = 0.3
-REPLACE_CONFIDENCE = 0.7
+REPLACE_CONFIDENCE = 0.6
 
 
 @dataclass(frozen=True)
