@@ -69,7 +69,8 @@ Song = _model_of(song.Song)
 TermMatch = create_model(
     "TermMatch",
     __base__=(_model_of(Place), _model_of(find_results.TermMatch)),
-    replacement=(str, Field(description="The word as it must be written into this transcript.")),
+    replacement=(str, Field(description="The text of the first edit that the change needs.")),
+    safe=(bool, Field(description="Whether find --replace would make this change.")),
 )
 
 

@@ -1,13 +1,16 @@
-"""The routes that find a glossary's terms in a transcript, and that open and save its file."""
+"""The routes that find a glossary's terms in a transcript, mend it, and open its file."""
 
+from itertools import pairwise
 from typing import Literal
 
 from fastapi import FastAPI, Request, Response
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from kikiwake._base.files import Decoded, decode
 from kikiwake._sound.documents.document import parse_document
-from kikiwake._sound.find.options import FindOptions
+from kikiwake._sound.documents.editing import Edit, edited, edited_bytes
+from kikiwake._sound.find.mending import is_safe
+from kikiwake._sound.find.options import REPLACE_CONFIDENCE, FindOptions
 from kikiwake._sound.shapes import matches_as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
@@ -15,6 +18,7 @@ from kikiwake._web.parameters import ListName, job_options, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Matches, TextFile
 from kikiwake._web.requests import FILE_BODY, BodyRequest, documented, read_body
+from kikiwake._web.saving import edits_between
 
 MAX_TEXT = 200_000
 _LONGEST_SHORT_TEXT = 2000
@@ -24,8 +28,31 @@ _LONGEST_SHORT_TEXT = 2000
 class FindRequest(BodyRequest):
     """A field that is null or left out has its default."""
 
-    text: str = Field(max_length=MAX_TEXT, description="Plain text, SRT or WebVTT.")
+    text: str = Field(max_length=MAX_TEXT, description="Plain text, or a transcript file's text.")
     list_name: ListName = None
+
+
+class Change(BaseModel):
+    start: int
+    end: int
+    word: str = Field(min_length=1, max_length=1000)
+
+
+class MendRequest(BodyRequest):
+    """Give the text, the file, or both."""
+
+    model_config = ConfigDict(val_json_bytes="base64")
+
+    text: str | None = Field(
+        None, max_length=MAX_TEXT, description="By default, the text of the file."
+    )
+    file: bytes | None = Field(
+        None, description="In base64. The answer keeps its encoding, line ends and untouched bytes."
+    )
+    as_utf8: bool = Field(False, description="Answer in UTF-8, whatever the file's encoding.")
+    changes: list[Change] = Field(
+        description="Each has the start and end of a span of the text, and the word to say there."
+    )
 
 
 class EncodeRequest(BodyRequest):
@@ -39,17 +66,57 @@ def _find(catalog: Catalog, request: FindRequest) -> Response:
     index, transcript = catalog.index(request.list_name), parse_document(request.text)
     found = index.find(request.text, **vars(options))
     matches = [
-        match | {"replacement": transcript.escape(match["word"])}
-        for match in matches_as_json(request.text, found)
+        shape
+        | {"replacement": transcript.edits_for(match.start, match.end, match.word)[0].text}
+        | {"safe": is_safe(match, REPLACE_CONFIDENCE)}
+        for match, shape in zip(found, matches_as_json(request.text, found), strict=True)
     ]
     return Json({"matches": matches})
 
 
+def _edits(text: str, changes: list[Change]) -> list[Edit]:
+    spans = sorted((change.start, change.end) for change in changes)
+    for start, end in spans:
+        if not 0 <= start < end <= len(text):
+            cause = f"{start} to {end} is not a span of the text's {len(text):,} characters."
+            raise refusal("bad_change", cause, start=start, end=end)
+    for (first, last), (start, end) in pairwise(spans):
+        if start < last:
+            cause = f"The changes at {first} to {last} and {start} to {end} overlap. Drop one."
+            raise refusal("bad_change", cause, start=start, end=end)
+    document = parse_document(text)
+    return [edit for one in changes for edit in document.edits_for(one.start, one.end, one.word)]
+
+
+def _mend(request: MendRequest) -> Response:
+    text, file, changes = request.text, request.file, request.changes
+    if file is not None:
+        decoded = _read(file)
+        if text is None:
+            edits = _edits(decoded.text, changes)
+        else:
+            edits = edits_between(decoded.text, edited(text, _edits(text, changes)))
+        if request.as_utf8:
+            mended = edited(decoded.text, edits).encode()
+        else:
+            mended = edited_bytes(file, decoded, edits)
+    elif text is not None:
+        mended = edited(text, _edits(text, changes)).encode()
+    else:
+        raise refusal("bad_parameter", "Give text or file, or both.", name="text")
+    return Response(mended, media_type="application/octet-stream")
+
+
+def _read(data: bytes) -> Decoded:
+    decoded = decode(data, "The file")
+    if (length := len(decoded.text)) > MAX_TEXT:
+        cause = f"The file has {length:,} characters, and the limit is {MAX_TEXT:,}."
+        raise refusal("too_long", cause, name="text", limit=MAX_TEXT, length=length)
+    return decoded
+
+
 def _decode(data: bytes) -> Response:
-    text, encoding, mark = decode(data, "The file")
-    if len(text) > MAX_TEXT:
-        cause = f"The file has {len(text):,} characters, and the limit is {MAX_TEXT:,}."
-        raise refusal("too_long", cause, name="text", limit=MAX_TEXT, length=len(text))
+    text, encoding, mark = _read(data)
     return Json({"text": text, "encoding": encoding, "byte_order_mark": bool(mark)})
 
 
@@ -75,6 +142,14 @@ def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
         is_short = len(request.text) <= _LONGEST_SHORT_TEXT and catalog.is_ready(request.list_name)
         lane = lanes.slow if is_short else lanes.bulk
         return await lane.run(http, lambda: _find(catalog, request), len(request.text))
+
+    curl = """URL -d '{"text": "愛ず若松", "changes": [{"start": 0, "end": 2, "word": "会津"}]}'"""
+
+    @app.post("/api/mend", **documented(None, MendRequest.in_body(), curl))
+    async def mend(http: Request) -> Response:
+        """The bytes of a transcript with these changes made. Without a file, they are UTF-8."""
+        request = await MendRequest.from_body(http)
+        return await lanes.bulk.run(http, lambda: _mend(request))
 
     curl = "URL --data-binary @examples/stations.csv"
 

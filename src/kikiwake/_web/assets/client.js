@@ -41,6 +41,15 @@ export async function decodeFile(file, waiting) {
   return call("decode", { body: file, ...waiting });
 }
 
+export function asBase64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}
+
 function failWith(code) {
   return () => {
     throw new Problem({ code });

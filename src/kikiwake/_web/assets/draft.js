@@ -9,6 +9,7 @@ const BURST_MS = 2000;
 export class Draft {
   #past;
   #future = [];
+  #effects = new WeakMap();
   #lastTyped = -Infinity;
 
   // `stepsStored` is how many steps can still be undone after a reload.
@@ -21,10 +22,12 @@ export class Draft {
     this.#drawButtons();
   }
 
-  change(changes) {
+  // A step that also changed something outside the state has an `effect`, with an `undo` and a `redo`.
+  change(changes, effect) {
     this.#past = [...this.#past, this.state].slice(-MOST_STEPS);
     this.#future = [];
     this.#set({ ...this.state, ...changes });
+    this.#effects.set(this.state, effect);
   }
 
   // A burst of typing is one step.
@@ -47,9 +50,12 @@ export class Draft {
   }
 
   #move(from, to) {
-    to.push(this.state);
+    const left = this.state;
+    to.push(left);
     this.#set(from.pop());
-    this.onRestored();
+    if (from === this.#past) this.#effects.get(left)?.undo();
+    else this.#effects.get(this.state)?.redo();
+    this.onRestored(left);
   }
 
   #set(state) {

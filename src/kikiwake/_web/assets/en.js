@@ -85,7 +85,7 @@ export default {
   },
 
   text: {
-    source: "A transcript: plain text, SRT or WebVTT",
+    source: "A transcript: text, subtitles or Whisper's output",
     glossary: "Glossary",
     strictness: "Suggest",
     strictnesses: [["0.1", "Doubtful ones too"], ["", "Likely ones"], ["0.8", "Only sure ones"]],
@@ -94,14 +94,25 @@ export default {
     empty: "Paste, open or drop a transcript to see what sounds like a term of the glossary.",
     found: (all, accepted, open) =>
       all
-        ? `${some(all, "match", "matches")}: ${number(accepted)} accepted, ${number(open)} to decide. Only accepted ones are changed. The percentage is how likely a mistake is.`
+        ? `${some(all, "match", "matches")}: ${number(accepted)} accepted, ${number(open)} to decide. Only accepted ones are changed, and safe ones start as accepted. The percentage is how likely a mistake is.`
         : "Nothing sounds like a term and is written otherwise.",
     next: "Next",
     acceptRest: "Accept the rest",
     accept: (text, word) => `Accept: change ${text} to ${word}`,
     reject: (text) => `Reject: keep ${text}`,
+    more: (text) => `Type a correction for ${text}, or decide it everywhere`,
+    correction: "Change it to",
+    acceptHere: "Accept here",
+    acceptAll: (count) => `Accept all ${number(count)}`,
+    rejectAll: (count) => `Reject all ${number(count)}`,
+    doubts: {
+      "another name": "may be another name",
+      "ordinary words": "may be ordinary words",
+      "another term": "may be another term",
+      "line end": "crosses a line end",
+    },
     saveAsUtf8: "Save as UTF-8",
-    keys: "Keys: N goes to the next match, A accepts it and R rejects it.",
+    keys: "Keys: N goes to the next match, A accepts it and R rejects it. With Shift, they decide every place with the same change. E lets you type a correction.",
   },
 
   lists: {
@@ -143,6 +154,7 @@ export default {
     needs_threshold: () => "To show all hits, set a least similarity or a greatest distance.",
     unclear_column: ({ role, known }) => `Cannot tell which column holds each ${role}: ${known.join(", ")}. Give its name or number under How to read it.`,
     not_text: () => "That file is not text in UTF-8, UTF-16, CP932 or EUC-JP. Save it as UTF-8.",
+    unencodable: ({ encoding, characters }) => `The file's encoding, ${encoding}, has no ${characters.join(" ")}.`,
     unknown_column: ({ name, known }) => `The list has no column '${name}'.${known.length ? ` It has ${known.join(", ")}.` : ""}`,
     extra_cells: ({ line, cells, width }) => `Line ${line} has ${cells} cells, and the header has ${width}. Quote a cell that holds the separator, or give the header line.`,
     spaced_readings: () => "Each line looks like a word and its reading. Put a tab or a comma between them. If each line is one word, give 1 as the word column.",

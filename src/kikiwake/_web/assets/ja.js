@@ -110,7 +110,7 @@ export default {
   },
 
   text: {
-    source: "文字起こし（テキスト・SRT・WebVTT）",
+    source: "文字起こし（テキスト・字幕・Whisper の出力）",
     glossary: "用語集",
     strictness: "候補の範囲",
     strictnesses: [["0.1", "広め"], ["", "ふつう"], ["0.8", "確かなものだけ"]],
@@ -119,14 +119,25 @@ export default {
     empty: "文字起こしを貼り付けるかファイルを開くと、用語と音が似ている箇所を示します。",
     found: (all, accepted, open) =>
       all
-        ? `候補 ${number(all)}件（採用 ${number(accepted)}件、未確認 ${number(open)}件）。書き換わるのは採用した箇所だけです。% は誤記である見込みです。`
+        ? `候補 ${number(all)}件（採用 ${number(accepted)}件、未確認 ${number(open)}件）。書き換わるのは採用した箇所だけで、安全な候補は初めから採用されています。% は誤記である見込みです。`
         : "用語と音が似ていて表記が違う箇所はありません。",
     next: "次の候補",
     acceptRest: "残りをすべて採用",
     accept: (text, word) => `採用:「${text}」を「${word}」に直す`,
     reject: (text) => `却下:「${text}」のままにする`,
+    more: (text) => `「${text}」の直し方を入力する、またはまとめて決める`,
+    correction: "直したあとの表記",
+    acceptHere: "ここだけ採用",
+    acceptAll: (count) => `${number(count)}件すべて採用`,
+    rejectAll: (count) => `${number(count)}件すべて却下`,
+    doubts: {
+      "another name": "別の名前かも",
+      "ordinary words": "ふつうの言葉かも",
+      "another term": "別の用語かも",
+      "line end": "改行をまたぐ",
+    },
     saveAsUtf8: "UTF-8 で保存",
-    keys: "キー操作: N で次の候補、A で採用、R で却下。",
+    keys: "キー操作: N で次の候補、A で採用、R で却下。Shift も押すと、同じ直し方の箇所をまとめて決めます。E で直し方を入力。",
   },
 
   lists: {

@@ -69,7 +69,7 @@ text.start();
 startListDialog((name) => mode.useList(name), draw);
 onFileDropped(document.documentElement, (file) => (mode === text ? text.openFile(file) : addList(file)));
 document.addEventListener("click", followLink);
-document.addEventListener("keydown", (event) => byId("lists").open || mode.onKey(event));
+document.addEventListener("keydown", (event) => document.querySelector("dialog[open]") || mode.onKey(event));
 byId("language").addEventListener("click", () => {
   switchLanguage();
   draw();

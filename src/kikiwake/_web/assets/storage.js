@@ -10,15 +10,26 @@ export function recall(name) {
   }
 }
 
-export function remember(name, value) {
+export function remember(name, value, storages = ["sessionStorage", "localStorage"]) {
   try {
     const json = JSON.stringify(value);
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(PREFIX + name, json);
+    for (const storage of storages) window[storage].setItem(PREFIX + name, json);
     return true;
   } catch {
     return false;
   }
 }
+
+// These have no copy for each tab, so that all tabs see the same.
+export function recallShared(name) {
+  try {
+    return JSON.parse(localStorage.getItem(PREFIX + name));
+  } catch {
+    return null;
+  }
+}
+
+export const rememberShared = (name, value) => remember(name, value, ["localStorage"]);
 
 // Word lists are too large for localStorage.
 function withLists(mode, act) {

@@ -1,64 +1,77 @@
 // The Text mode: the places in a transcript that sound like a glossary's terms, to accept or reject.
 import { listNames, offer, withList } from "./catalog.js";
-import { call, decodeFile } from "./client.js";
+import { asBase64, call, decodeFile } from "./client.js";
 import { asFields, Controls, withSetting } from "./controls.js";
+import { openCorrection } from "./correction.js";
+import { carryOver, onOtherTabsDecisions, record, withDecisions } from "./decisions.js";
 import { Draft } from "./draft.js";
 import { say } from "./language.js";
 import { copy, save } from "./output.js";
 import { addList } from "./own-lists.js";
-import { inOrder, keyOf, shifted, splice, withStringOffsets } from "./places.js";
+import { forServer, fromServer, shifted } from "./places.js";
 import { Status } from "./status.js";
 import { drawTranscript, focusedNumber, focusMatch } from "./transcript.js";
 import { afterPause, button, byId, isTyping, keepingFocus, onFileChosen } from "./widgets.js";
 
 const PAUSE_MS = 400;
-const PASTED = { name: "", encoding: "utf-8", byte_order_mark: false, lineEnd: "\n" };
+const GLOSSARY_FILE = /\.(csv|xlsx)$/i;
 
 const source = byId("text-source");
 const status = new Status(byId("text-status"), byId("transcript"));
+// `text` has only line feeds, as the box has. `file` keeps the bytes, into which the server writes the changes.
+// Emptying the box sets the file aside, until the text that was `cleared` comes back.
 // A transcript is too large to store again for each step.
-const draft = new Draft("text", { text: "", file: PASTED, settings: "", accepted: [], rejected: [] }, 0, draw);
+const draft = new Draft("text", { text: "", file: null, cleared: null, settings: "" }, 0, (left) => {
+  carryOver(left.text, draft.state.text);
+  draw();
+});
 let found = { question: null, text: "", matches: [] };
 let matches = [];
-let verdicts = new Map();
 let lastVisited = -1;
 
 const settings = () => new URLSearchParams(draft.state.settings);
 // A whole dictionary is no glossary: nearly every word sounds like another in it.
 const glossaries = () => listNames().filter((name) => !offer.builtin.includes(name));
 const listName = () => settings().get("list") ?? glossaries()[0];
-const verdictOf = (match) => verdicts.get(keyOf(match)) ?? "open";
-const undecided = () => matches.filter((match) => verdictOf(match) === "open");
-const asInTextarea = (text) => text.replace(/\r\n?/g, "\n");
+const openedFile = () => (draft.state.cleared ? null : draft.state.file);
+const having = (verdict) => matches.filter((match) => match.verdict === verdict);
+const changeOf = (match) => `${match.text.replace(/[\r\n]/g, "")}\n${match.word}`;
+const alike = (match) => matches.filter((other) => changeOf(other) === changeOf(match));
 
-function change(changes) {
-  draft.change(changes);
+function change(changes, effect) {
+  draft.change(changes, effect);
   draw();
 }
 
+function decide(places, verdict, correction) {
+  change({}, record(draft.state.text, places.map((match) => ({ ...match, ...correction, verdict }))));
+}
+
 // A second press of the same button opens the match again.
-function decide(match, verdict) {
-  const without = (places) => places.filter((place) => keyOf(place) !== keyOf(match));
-  const changes = { accepted: without(draft.state.accepted), rejected: without(draft.state.rejected) };
-  if (verdictOf(match) !== verdict) changes[verdict].push(match);
-  lastVisited = matches.findIndex((one) => keyOf(one) === keyOf(match));
-  change(changes);
+function press(at, action) {
+  const match = matches[at];
+  lastVisited = at;
+  if (action === "more") openCorrection(match, alike(match), decide);
+  else decide([match], match.verdict === action ? "open" : action);
 }
 
 function goToNext() {
-  const open = undecided();
+  const open = having("open");
   lastVisited = matches.indexOf(open.find((match) => match.start > (matches[lastVisited]?.start ?? -1)) ?? open[0]);
   focusMatch(lastVisited);
 }
 
+// Until the server has seen the text as it is now, the safe changes are not known.
+function allowOutput(isAllowed) {
+  byId("text-copy").disabled = byId("text-save").disabled = !isAllowed;
+}
+
 function drawMatches() {
-  const { text, accepted, rejected } = draft.state;
-  matches = inOrder(accepted, shifted(found.matches, found.text, text));
-  verdicts = new Map([...rejected.map((one) => [keyOf(one), "rejected"]), ...accepted.map((one) => [keyOf(one), "accepted"])]);
-  drawTranscript(text, matches, verdictOf, decide);
+  const { text } = draft.state;
+  matches = withDecisions(text, shifted(found.matches, found.text, text));
+  drawTranscript(text, matches, press);
   byId("transcript").inert = false;
-  byId("text-next").disabled = byId("text-accept-rest").disabled = !undecided().length;
-  byId("text-copy").disabled = byId("text-save").disabled = !text;
+  byId("text-next").disabled = byId("text-accept-rest").disabled = !having("open").length;
 }
 
 async function find() {
@@ -66,6 +79,7 @@ async function find() {
   const question = JSON.stringify([text, listName(), draft.state.settings]);
   status.cancel();
   drawMatches();
+  allowOutput(text && (!listName() || question === found.question));
   if (!listName()) return status.show(say.text.noGlossary, button(say.text.addGlossary, () => addList()));
   if (!text.trim()) return status.show(say.text.empty);
   if (question !== found.question) {
@@ -74,17 +88,18 @@ async function find() {
     );
     if (!outcome) return;
     const { answer, problem } = outcome;
-    found = { question: answer && question, text, matches: withStringOffsets(text, answer?.matches ?? []) };
+    found = { question: answer && question, text, matches: fromServer(text, answer?.matches ?? []) };
     drawMatches();
+    allowOutput(true);
     if (problem) return status.refuse(problem, button(say.retry, draw));
   }
-  status.show(say.text.found(matches.length, draft.state.accepted.length, undecided().length));
+  status.show(say.text.found(matches.length, having("accepted").length, having("open").length));
 }
 
 function draw() {
-  const { text, file } = draft.state;
-  if (source.value !== asInTextarea(text)) source.value = text;
-  byId("text-name").textContent = file.name && `${file.name} (${file.encoding})`;
+  const file = openedFile();
+  if (source.value !== draft.state.text) source.value = draft.state.text;
+  byId("text-name").textContent = file?.name ? `${file.name} (${file.encoding})` : "";
   const controls = new Controls("text", settings(), (next) => change({ settings: String(next) }));
   const menus = () => [
     controls.list(say.text.glossary, listName(), glossaries()),
@@ -95,61 +110,56 @@ function draw() {
   find();
 }
 
-// The box holds every line end as a line feed, so the file's own is put back.
 function takeTyping() {
-  const before = draft.state;
-  const file = source.value ? before.file : PASTED;
-  const text = source.value.replaceAll("\n", file.lineEnd);
-  const [accepted, rejected] = [before.accepted, before.rejected].map((places) => shifted(places, before.text, text));
-  draft.type({ text, file, accepted, rejected });
+  const [before, text] = [draft.state, source.value];
+  const cleared = !text && openedFile() ? before.text : before.cleared;
+  carryOver(before.text, text);
+  draft.type({ text, cleared: text === cleared ? null : cleared });
+  // The matches on show have moved, so none can be decided until they are drawn again.
+  status.cancel();
+  byId("transcript").inert = byId("text-accept-rest").disabled = true;
+  allowOutput(false);
 }
 
 async function openFile(chosen) {
-  const outcome = await status.follow((waiting) => decodeFile(chosen, waiting));
+  if (GLOSSARY_FILE.test(chosen.name)) return addList(chosen);
+  const outcome = await status.follow(async (waiting) => ({ ...(await decodeFile(chosen, waiting)), bytes: await asBase64(chosen) }));
   if (!outcome) return;
   if (outcome.problem) return status.refuse(outcome.problem);
-  const { text, ...form } = outcome.answer;
-  const file = { ...form, name: chosen.name, lineEnd: text.match(/\r\n?|\n/)?.[0] ?? "\n" };
+  const { text, encoding, bytes } = outcome.answer;
   found = { question: null, text: "", matches: [] };
   lastVisited = -1;
-  change({ text, file, accepted: [], rejected: [] });
+  change({ text: text.replace(/\r*\n|\r/g, "\n"), file: { name: chosen.name, encoding, bytes }, cleared: null });
 }
 
-function mended() {
-  return splice(draft.state.text, inOrder(draft.state.accepted, []), (match) => match.replacement).join("");
-}
-
-async function saveMended(encoding) {
-  const { file } = draft.state;
-  const name = (file.name || "transcript.txt").replace(/(\.[^.]*)?$/, ".mended$1");
-  if (encoding === "utf-8") return save((file.byte_order_mark ? "\ufeff" : "") + mended(), name);
-  // A browser can write only UTF-8.
+// Hands the mended transcript to `take`, as a Blob. `form` has the fields of the request that say how it is saved.
+async function mend(form, take) {
+  const { text } = draft.state;
+  const json = { ...form, text, changes: forServer(text, having("accepted")) };
   try {
-    const json = { text: mended(), encoding, byte_order_mark: file.byte_order_mark };
-    save(await call("encode", { json, asBlob: true, onBusy: () => status.show(say.busy) }), name);
+    await take(await call("mend", { json, asBlob: true, onBusy: () => status.show(say.busy) }));
   } catch (problem) {
-    status.refuse(problem, button(say.text.saveAsUtf8, () => saveMended("utf-8")));
+    status.refuse(problem, problem.code === "unencodable" ? button(say.text.saveAsUtf8, () => saveMended(true)) : "");
     status.line.scrollIntoView({ block: "center" });
   }
 }
 
+function saveMended(asUtf8) {
+  const file = openedFile();
+  const name = (file?.name || "transcript.txt").replace(/(\.[^.]*)?$/, ".mended$1");
+  mend({ file: file?.bytes, as_utf8: asUtf8 }, (mended) => save(mended, name));
+}
+
 export const text = {
   start() {
-    const drawSoon = afterPause(PAUSE_MS, draw);
-    source.addEventListener("input", () => {
-      takeTyping();
-      // The matches on show have moved, so none can be decided until they are drawn again.
-      byId("transcript").inert = true;
-      drawSoon();
-    });
+    source.addEventListener("input", takeTyping);
+    source.addEventListener("input", afterPause(PAUSE_MS, draw));
+    onOtherTabsDecisions(() => byId("text").hidden || draw());
     onFileChosen(byId("text-open"), byId("text-file"), openFile);
     byId("text-next").addEventListener("click", goToNext);
-    byId("text-accept-rest").addEventListener("click", () => {
-      drawMatches();
-      change({ accepted: [...draft.state.accepted, ...undecided()] });
-    });
-    byId("text-copy").addEventListener("click", (event) => copy(mended(), event.target));
-    byId("text-save").addEventListener("click", () => saveMended(draft.state.file.encoding));
+    byId("text-accept-rest").addEventListener("click", () => decide(having("open"), "accepted"));
+    byId("text-copy").addEventListener("click", ({ target }) => mend({}, async (mended) => copy(await mended.text(), target)));
+    byId("text-save").addEventListener("click", () => saveMended(false));
   },
 
   draw,
@@ -163,13 +173,16 @@ export const text = {
   onKey(event) {
     draft.onKey(event);
     if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-    const at = focusedNumber();
-    const verdict = { a: "accepted", r: "rejected" }[event.key];
+    const [at, key] = [focusedNumber(), event.key.toLowerCase()];
+    const verdict = { a: "accepted", r: "rejected" }[key];
     if (at >= 0) lastVisited = at;
     if (verdict && at >= 0) {
-      if (verdictOf(matches[at]) !== verdict) decide(matches[at], verdict);
+      decide(event.shiftKey ? alike(matches[at]) : [matches[at]], verdict);
       goToNext();
-    } else if (event.key === "n") {
+    } else if (key === "e" && at >= 0) {
+      event.preventDefault(); // Otherwise the letter would be typed into the dialog.
+      press(at, "more");
+    } else if (key === "n") {
       goToNext();
     }
   },
