@@ -2,7 +2,7 @@
 // Each is filed under what is written at its place and around it, so it holds wherever that text appears.
 import { say } from "./language.js";
 import { inOrder, overlap, shifted } from "./places.js";
-import { recallShared, rememberShared } from "./storage.js";
+import { onDecisionOfOtherTab, recallDecisions, rememberDecision } from "./storage.js";
 import { byId } from "./widgets.js";
 
 const MOST_DECISIONS = 10_000;
@@ -10,28 +10,31 @@ const NEAR = 24;
 const FAR = 60;
 
 // A decision has the `written` text, the spoken `text`, a `verdict`, a `word`, and `isTyped` if that is the reader's own.
-let decisions = new Map(recallShared("decisions"));
-let isKept = true;
+// The oldest come first.
+const decisions = new Map(recallDecisions().sort(([, a], [, b]) => a.storedAt - b.storedAt));
 
-export function onOtherTabsDecisions(draw) {
-  addEventListener("storage", ({ key }) => {
-    if (!key?.endsWith("decisions")) return;
-    decisions = new Map(recallShared("decisions"));
+function put(key, decision) {
+  decisions.delete(key);
+  if (decision) decisions.set(key, decision);
+}
+
+export function followOtherTabs(draw) {
+  onDecisionOfOtherTab((key, decision) => {
+    put(key, decision);
     draw();
   });
 }
 
 // Takes pairs of a key and a decision, or undefined for none. The oldest decisions make room.
 function store(entries) {
-  if (!entries.length) return;
-  // A tab that was asleep may have missed what another stored.
-  if (isKept) decisions = new Map(recallShared("decisions"));
   for (const [key, decision] of entries) {
-    decisions.delete(key);
-    if (decision) decisions.set(key, decision);
+    put(key, decision);
+    if (!rememberDecision(key, decision && { ...decision, storedAt: Date.now() })) byId("alert").replaceChildren(say.notKept);
   }
-  isKept = rememberShared("decisions", [...decisions].slice(-MOST_DECISIONS));
-  if (!isKept) byId("alert").replaceChildren(say.notKept);
+  for (const key of [...decisions.keys()].slice(0, -MOST_DECISIONS)) {
+    put(key, undefined);
+    rememberDecision(key, undefined);
+  }
 }
 
 // Every place where `written` stands. Its key is its own line, so that the other lines may change.

@@ -10,26 +10,41 @@ export function recall(name) {
   }
 }
 
-export function remember(name, value, storages = ["sessionStorage", "localStorage"]) {
+export function remember(name, value) {
   try {
     const json = JSON.stringify(value);
-    for (const storage of storages) window[storage].setItem(PREFIX + name, json);
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(PREFIX + name, json);
     return true;
   } catch {
     return false;
   }
 }
 
-// These have no copy for each tab, so that all tabs see the same.
-export function recallShared(name) {
+// Each decision is an item of its own, so that two tabs that write at once keep each other's.
+const DECISION = `${PREFIX}decision.`;
+
+export function recallDecisions() {
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + name));
+    const items = Object.entries(localStorage).filter(([name]) => name.startsWith(DECISION));
+    return items.map(([name, json]) => [name.slice(DECISION.length), JSON.parse(json)]);
   } catch {
-    return null;
+    return [];
   }
 }
 
-export const rememberShared = (name, value) => remember(name, value, ["localStorage"]);
+export function rememberDecision(key, decision) {
+  try {
+    if (decision) localStorage.setItem(DECISION + key, JSON.stringify(decision));
+    else localStorage.removeItem(DECISION + key);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function onDecisionOfOtherTab(take) {
+  addEventListener("storage", ({ key, newValue }) => key?.startsWith(DECISION) && take(key.slice(DECISION.length), JSON.parse(newValue)));
+}
 
 // Word lists are too large for localStorage.
 function withLists(mode, act) {

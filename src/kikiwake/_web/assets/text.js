@@ -3,7 +3,7 @@ import { listNames, offer, withList } from "./catalog.js";
 import { asBase64, call, decodeFile } from "./client.js";
 import { asFields, Controls, withSetting } from "./controls.js";
 import { openCorrection } from "./correction.js";
-import { carryOver, onOtherTabsDecisions, record, withDecisions } from "./decisions.js";
+import { carryOver, followOtherTabs, record, withDecisions } from "./decisions.js";
 import { Draft } from "./draft.js";
 import { say } from "./language.js";
 import { copy, save } from "./output.js";
@@ -154,7 +154,7 @@ export const text = {
   start() {
     source.addEventListener("input", takeTyping);
     source.addEventListener("input", afterPause(PAUSE_MS, draw));
-    onOtherTabsDecisions(() => byId("text").hidden || draw());
+    followOtherTabs(afterPause(0, () => byId("text").hidden || draw()));
     onFileChosen(byId("text-open"), byId("text-file"), openFile);
     byId("text-next").addEventListener("click", goToNext);
     byId("text-accept-rest").addEventListener("click", () => decide(having("open"), "accepted"));
