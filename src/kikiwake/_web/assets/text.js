@@ -152,6 +152,7 @@ function saveMended(asUtf8) {
 
 export const text = {
   start() {
+    source.value = draft.state.text; // The first drawing waits for the server, and typing may not.
     source.addEventListener("input", takeTyping);
     source.addEventListener("input", afterPause(PAUSE_MS, draw));
     followOtherTabs(afterPause(0, () => byId("text").hidden || draw()));
