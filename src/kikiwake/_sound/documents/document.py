@@ -70,10 +70,6 @@ class Document:
             raise InputError(f"The word to put in place of {quote(spoken)} is empty.")
         return self._rewriter.edits(first, last, _on_one_line(word))
 
-    def escape(self, word: str) -> str:
-        """`word` as it must be written into this transcript, to stay text on one line."""
-        return self._transcript.escape(_on_one_line(word))
-
     def _span_in_speech(self, start: int, end: int) -> tuple[int, int]:
         first = bisect.bisect(self._said.ends, start)
         last = bisect.bisect_left(self._said.starts, end)

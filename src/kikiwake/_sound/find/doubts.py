@@ -33,6 +33,8 @@ _NUMBER = re.compile(f"{_DIGITS.pattern}|[〇一二三四五六七八九十百�
 _INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[0-9]+(?=[A-Za-z])")
 _REPEATED = re.compile(r"(.{1,3}?)\1+.{0,2}")
 _KANJI = re.compile(f"[{KANJI}]+")
+_HIRAGANA = re.compile("[ぁ-ゖー]+")
+_LATIN_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _BREAK_IN_KATAKANA = re.compile(f"(?<=[ァ-ヺー]){SOFT_BREAK}(?=[ァ-ヺー])")
 
 
@@ -69,10 +71,11 @@ class Doubts:
         for word, is_term in zip(words, self._words.is_term[found.numbers], strict=True):
             if is_term and spelling_key(word) not in spelling_key(term):
                 return True
-        if found.sounds_the_same:
-            return False
         written = "".join(words)
-        if self._words.is_filler[found.numbers].all() or _REPEATED.fullmatch(written):
+        is_filler = self._words.is_filler[found.numbers].all() or _REPEATED.fullmatch(written)
+        if found.sounds_the_same:
+            return bool(is_filler and _HIRAGANA.fullmatch(written))
+        if is_filler:
             return True
         wanted = _numbers_in(term)
         return bool(_counts(written, term) and wanted and _numbers_in(written) - wanted)
@@ -136,14 +139,19 @@ class Doubts:
             return is_ordinary and known_words.is_everyday(written)
         if known_words.is_listed(written) or known_words.is_everyday(written):
             return True
+        # A recogniser writes Latin letters for a name that it knows, such as GitLab beside GitHub.
+        latin = _LATIN_WORD.findall(" ".join(words.written[numbers]))
+        if written.isascii() and all(map(english_frequency, latin)):
+            return True
         # A kanji that is written right, as 的 is in 習慣的 for 主観的, makes any such word look near.
         shares_a_kanji = any(kanji in term for kanji in "".join(_KANJI.findall(written)))
-        needed = _NEARLY_SURE if found.similarity >= _NEARLY_THE_SAME else _SURE
-        return shares_a_kanji and found.confidence < needed
+        return shares_a_kanji and found.confidence < _SURE
 
 
 def _counts(written: str, term: str) -> bool:
     """Whether numbers matter here. Otherwise 一 is only part of a word, as the 8 of K8s is."""
+    if _NUMBER.sub("", written) == _NUMBER.sub("", term):
+        return True
     return bool(_DIGITS.search(_INSIDE_A_WORD.sub("", f"{written} {term}"))) or "第" in term
 
 
