@@ -127,7 +127,7 @@ class Doubts:
     def _makes_sense(self, found: Candidate, written: str, term: str) -> bool:
         """Whether the stretch may well be what was said."""
         words, numbers = self._words, found.numbers
-        if words.starts_phrase[numbers][1:].any() and words.rarities[numbers].max() <= _FAMILIAR:
+        if words.starts_phrase[numbers].sum() > 1 and words.rarities[numbers].max() <= _FAMILIAR:
             # Familiar phrases in a row may be nonsense too. They are taken for that only if they
             # are very near the term and do not end as a clause does, as 明日来る does.
             is_a_clause = words.is_verb[found.last] or words.is_particle[found.last]
@@ -143,7 +143,7 @@ class Doubts:
         latin = _LATIN_WORD.findall(" ".join(words.written[numbers]))
         if written.isascii() and all(map(english_frequency, latin)):
             return True
-        # A kanji that is written right, as 的 is in 習慣的 for 主観的, makes any such word look near.
+        # A kanji that is right, as the 的 of 習慣的 is for 主観的, makes any such word look near.
         shares_a_kanji = any(kanji in term for kanji in "".join(_KANJI.findall(written)))
         return shares_a_kanji and found.confidence < _SURE
 
