@@ -141,7 +141,7 @@ def test_a_term_that_the_encoding_lacks_writes_no_copy(find):
         ([], b"a\0b\0", "null characters"),
         ([], b"\x81\xff\x81\xff\x81", "--text-encoding"),
         ([], b"a" * 1_000_001, "limit of 1,000,000"),
-        ([], b"\xff" * 5_000_000, "limit of 1,000,000"),
+        ([], b"a" * 20_000_001, "limit of 20,000,000"),
     ],
     ids=range(7),
 )

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from kikiwake._base.errors import InputError, first_few
 from kikiwake._base.files import STANDARD_INPUT, Decoded, decode, read_bytes
 from kikiwake._base.terminal import tell
-from kikiwake._sound.documents.document import parse_document
-from kikiwake._sound.find.finder import MAX_CHARACTERS, require_length
+from kikiwake._sound.documents.document import parse_document, require_file_size
 
 SUFFIXES = (".txt", ".md", ".srt", ".vtt", ".json", ".ass", ".ssa", ".lrc", ".tsv")
 _MOST_BYTES_A_CHARACTER = 4
@@ -37,13 +36,11 @@ def read_source(path: Path | None, encoding: str | None) -> Source:
     name = path or "standard input"
     data = read_bytes(path or STANDARD_INPUT)
     # Decoding a huge file only to refuse it would take long.
-    if len(data) > _MOST_BYTES_A_CHARACTER * (MAX_CHARACTERS + 1):
-        require_length(len(data))
+    require_file_size(len(data) // _MOST_BYTES_A_CHARACTER)
     try:
         decoded = decode(data, name, encoding)
     except InputError as error:
         raise InputError(str(error).replace("--encoding", "--text-encoding")) from None
-    require_length(len(decoded.text))
     if "\0" in decoded.text:
         raise InputError(
             f"Cannot read {name} as text in {decoded.encoding}: it holds null characters. "

@@ -158,8 +158,8 @@ class Index:
     def find(self, text: str, options: FindOptions) -> TermMatches:
         """The places in `text` that sound like an entry and are written otherwise, in order.
 
-        `text` is plain text, SRT or WebVTT, of up to a million characters. Matches do not overlap,
-        and an entry that is already written right is left alone. `where` is as in `search`.
+        `text` is plain text, subtitles or a recogniser's JSON. Matches do not overlap, and
+        an entry that is already written right is left alone. `where` is as in `search`.
         """
         return find_terms(self._lexicon, text, options)
 

@@ -129,3 +129,21 @@ def test_what_is_no_review_file_is_refused(mend, glossary):
 def test_a_decision_that_cannot_find_its_place_is_warned_of(mend, file, warning):
     with pytest.warns(kw.KikiwakeWarning, match=warning):
         mend(TWICE, "no,クバネテス,,a.txt:9", file=file)
+
+
+def test_a_yes_cuts_into_no_longer_term(tmp_path):
+    terms = {
+        "GitHub": "ぎっとはぶ",
+        "GitHub Actions": "ぎっとはぶあくしょんず",
+        "GPT-4o": "じーぴーてぃーふぉーおー",
+    }
+    index = kw.Index(map(kw.Entry, terms, terms.values()))
+    review = tmp_path / "review.csv"
+    review.write_text("decision,text,term\nyes,ギットハブ,GitHub\nyes,GPT,ChatGPT\n", "utf-8")
+    mended = index.mend("ギットハブとギットハブ アクションズ。GPT-4oとGPTです。", decisions=review)
+    assert mended.text == "GitHubとGitHub Actions。GPT-4oとChatGPTです。"
+
+
+def test_a_never_holds_in_any_width(mend):
+    mended = mend("ｸﾊﾞﾈﾃｽです。", "never,クバネテス")
+    assert (mended.text, len(mended.refused)) == ("ｸﾊﾞﾈﾃｽです。", 1)

@@ -1,6 +1,7 @@
 """What `mend` changes by default, what it leaves to a person, and what is no match at all."""
 
 import itertools
+import json
 
 import pytest
 
@@ -20,6 +21,9 @@ def glossary(terms):
         ("第二営業部に移りました", "第三営業部/だいさんえいぎょうぶ"),
         ("ウィンドウズ10の話です", "Windows 11/うぃんどうずじゅういち"),
         ("新宿二丁目です", "新宿三丁目/しんじゅくさんちょうめ"),
+        ("hashicorp/terraformとterraform_prodです", "Terraform/てらふぉーむ"),
+        ("伊藤なおや 00:12\nはい", "伊藤直也/いとうなおや"),
+        ("○山田太朗\u3000はい", "山田太郎/やまだたろう"),
         ("うんうんうん", "1on1/わんおんわん"),
         ("はいはい、そうです", "HiHi/はいはい"),
         ("いえいえいえいえいえいえ", "IAEA/あいえーいーえー"),
@@ -41,6 +45,10 @@ def test_another_number_a_filler_and_a_right_term_are_no_match(text, terms):
         ("ユーチューバーになります", "YouTube/ゆーちゅーぶ", "ordinary words"),
         ("GitLabに置きます", "GitHub/ぎっとはぶ", "ordinary words"),
         ("習慣的な見方です", "主観的", "ordinary words"),
+        ("クラウドフレームワークです", "Cloudflare/くらうどふれあ", "ordinary words"),
+        ("データログを見ます", "Datadog/でーたどっぐ", "ordinary words"),
+        ("ジョブスクリプトを書きます", "JavaScript/じゃばすくりぷと", "ordinary words"),
+        ("行くのはスーパー\nベースを弾きます", "Supabase/すーぱーべーす", "line end"),
         ("砂糖を入れます", "佐藤/さとう", "ordinary words"),
         ("カーソルを動かします", "Cursor/かーそる", "ordinary words"),
         ("荷物は明日来る", "ASKUL/あしたくる", "ordinary words"),
@@ -63,6 +71,8 @@ def test_what_may_have_been_said_is_left_to_a_person_at_any_threshold(text, term
         ("ユーチューブを見ます", "YouTube/ゆーちゅーぶ", "YouTubeを見ます"),
         ("佐藤陽子さんです", "佐藤洋子/さとうようこ", "佐藤洋子さんです"),
         ("そのク\nバネテスの話", "Kubernetes/くばねてぃす", "そのKubernetes\nの話"),
+        ("Githubです", "GitHub/ぎっとはぶ", "GitHubです"),
+        ("フィグマ・ドッカー～です", "Figma/ふぃぐま,Docker/どっかー", "Figma・Docker～です"),
         ("車椅子で来ます", "車いす", "車いすで来ます"),
         ("Claudeコードです", "Claude/くろーど,Claude Code/くろーどこーど", "Claude Codeです"),
         ("クロードコードです", "Claude/くろーど,Claude Code/くろーどこーど", "Claude Codeです"),
@@ -71,6 +81,21 @@ def test_what_may_have_been_said_is_left_to_a_person_at_any_threshold(text, term
 )
 def test_the_term_itself_is_still_mended(text, terms, expected):
     assert glossary(terms).mend(text).text == expected
+
+
+def test_no_change_leaves_a_part_of_a_word_behind():
+    mended = glossary("ChatGPT/ちゃっとじーぴーてぃー").mend("チャットGTPに聞く")
+    assert mended.text in ("チャットGTPに聞く", "ChatGPTに聞く")
+
+
+def test_the_limit_counts_speech_and_not_times():
+    words = [
+        {"word": char, "start": 0.5, "end": 1.5, "note": "." * 10_000}
+        for char in "クバネテスです。"
+    ]
+    heard = json.dumps({"segments": [{"text": "クバネテスです。", "words": words}] * 15})
+    assert len(heard) > 1_000_000
+    assert len(glossary("Kubernetes/くばねてぃす").mend(heard).changes) == 15
 
 
 def test_among_many_people_even_a_name_of_the_same_sound_may_be_another_persons():

@@ -17,7 +17,10 @@ from kikiwake._sound.documents.subtitles import read_subtitles
 from kikiwake._sound.documents.tsv import read_tsv
 from kikiwake._sound.documents.whisper_json import read_json
 
-__all__ = ["HARD_BREAK", "SOFT_BREAK", "Document", "Place", "parse_document"]
+__all__ = ["HARD_BREAK", "SOFT_BREAK", "Document", "Place", "parse_document", "require_file_size"]
+
+# With a time for each character, an hour of speech takes three million characters of JSON.
+MAX_SPEECH, MAX_FILE = 1_000_000, 20_000_000
 
 _SENTENCE_ENDS = "。！？!?"
 # Speech recognition may write a whole hour without a full stop.
@@ -101,7 +104,23 @@ def _on_one_line(word: str) -> str:
 @functools.lru_cache(maxsize=1)
 def parse_document(text: str) -> Document:
     """The format is told from the text alone."""
-    for read in (read_json, read_ass, read_tsv, read_subtitles, read_lrc):
-        if transcript := read(text):
-            return Document(text, transcript)
-    return Document(text, plain.read_plain(text))
+    require_file_size(len(text))
+    readers = read_json, read_ass, read_tsv, read_subtitles, read_lrc
+    transcript = next(filter(None, (read(text) for read in readers)), None)
+    if transcript is None:
+        _require_little_speech(len(text))
+    document = Document(text, transcript or plain.read_plain(text))
+    _require_little_speech(len(document.speech))
+    return document
+
+
+def require_file_size(characters: int) -> None:
+    if characters > MAX_FILE:
+        raise InputError(f"The file is over the limit of {MAX_FILE:,} characters. Split it.")
+
+
+def _require_little_speech(characters: int) -> None:
+    if characters > MAX_SPEECH:
+        raise InputError(
+            f"The speech is over the limit of {MAX_SPEECH:,} characters. Split it into parts."
+        )

@@ -8,6 +8,8 @@ _JAPANESE = r"[^\W!-~ぁ-ん]"
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?+"
 _BRACKETED = r"\[\[?[^\[\]]{1,30}\]\]?|【[^【】]{1,30}】|[(（][^()（）。]{1,20}[)）]"
 _SHORT_NAME = r"[^\W\dぁ-ん]{1,8}(?:\s[^\W\dぁ-ん]{1,8})?"
+# Beside a time or a tab, a name may end in hiragana, as 伊藤なおや does.
+_LONE_NAME = r"\**[^\W\dぁ-ん]{1,8}\s?[^\W\d]{0,5}\**"
 # A name holds no sentence's punctuation. The colon of a ratio, a URL or a path does not end it.
 _NAME = rf"(?:{_CLOCK}|{_BRACKETED}|[^:：、。！？!?「」<>`/\\を\0]){{1,30}}+"
 _COLON = r"(?:(?!(?<=\d)[:：]\d)[:：](?!//|\\))"
@@ -18,8 +20,9 @@ LABEL = re.compile(
     (?P<name>
         {_NAME} {_COLON} (?:\*\*)?                                  # 斉藤洋子:
       | (?:{_CLOCK}\s*+)? (?:(?:<v[ .][^<>]{{1,60}}>|{_BRACKETED})\s*+){{1,3}} {_COLON}?
-      | {_SHORT_NAME} (?:[＞≫]|(?=「[^「」]*」\s*$))                # 斉藤「はい」
-      | {_SHORT_NAME} \s++ [(\[]?{_CLOCK}[)\]]? \s*$                # 斉藤 00:12
+      | [○〇◯] {_SHORT_NAME} (?=\s)                                 # ○斉藤, in minutes.
+      | {_SHORT_NAME} (?:[＞≫）]|(?=「[^「」]*」\s*$))                # 斉藤「はい」
+      | {_LONE_NAME} \s++ [(\[]?{_CLOCK}(?:\s?[AP]M)?[)\]]? (?:\t|\s*$)  # 斉藤 00:12
     )?""",
     re.X,
 )

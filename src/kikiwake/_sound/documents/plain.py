@@ -8,7 +8,7 @@ FORMAT = "plain text"
 
 _TIME = r"\d+(?::\d\d){1,2}(?:[.,]\d+)?|\d+\.\d+s?"
 _TIMES = re.compile(rf"\[({_TIME})(?: *-+>? *(?:{_TIME}))?\]")
-_FENCED_CODE = re.compile(r"```[^`\r\n]*[\r\n].*?(?<=[\r\n])```", re.S)
+_FENCED_CODE = re.compile(r"(```|~~~)[^`~\r\n]*[\r\n].*?(?<=[\r\n])\1", re.S)
 _LINE_END = re.compile(LINE_END)
 
 

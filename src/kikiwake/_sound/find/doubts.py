@@ -22,7 +22,8 @@ Doubt = Literal["a number", "another name", "ordinary words", "another term", "l
 
 # A word of this rarity is used once in three million words.
 _FAMILIAR = 6.5
-_NEARLY_THE_SAME = 0.93
+# From these similarities on, known words are likelier to be the term than themselves.
+_NEAR_FOR_A_LOANWORD, _NEAR_FOR_PHRASES, _NEAR_FOR_A_PRODUCT = 0.9, 0.93, 0.96
 _NEARLY_SURE, _SURE = 0.8, 0.9
 # With this many people in a glossary, one other person in a thousand sounds just like one of them.
 _MANY_PEOPLE = 50
@@ -35,6 +36,10 @@ _REPEATED = re.compile(r"(.{1,3}?)\1+.{0,2}")
 _KANJI = re.compile(f"[{KANJI}]+")
 _HIRAGANA = re.compile("[ぁ-ゖー]+")
 _LATIN_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# A place within GTP, docker-compose or img/kubernetes.
+_INSIDE_AN_IDENTIFIER = re.compile(
+    r"(?<=[A-Za-z])(?:[A-Za-z]|[-./_#][A-Za-z0-9])|(?:(?<=[A-Za-z0-9][-./_])|(?<=#))[A-Za-z]"
+)
 _BREAK_IN_KATAKANA = re.compile(f"(?<=[ァ-ヺー]){SOFT_BREAK}(?=[ァ-ヺー])")
 
 
@@ -72,6 +77,11 @@ class Doubts:
             if is_term and spelling_key(word) not in spelling_key(term):
                 return True
         written = "".join(words)
+        start, end = self._words.starts.item(found.first), self._words.ends.item(found.last)
+        if _INSIDE_AN_IDENTIFIER.match(self._speech, start) or _INSIDE_AN_IDENTIFIER.match(
+            self._speech, end
+        ):
+            return True
         is_filler = self._words.is_filler[found.numbers].all() or _REPEATED.fullmatch(written)
         if found.sounds_the_same:
             return bool(is_filler and _HIRAGANA.fullmatch(written))
@@ -86,7 +96,7 @@ class Doubts:
         if self._has_homophone(found):
             return "another term"
         said = self._speech[start:end]
-        if SOFT_BREAK in _BREAK_IN_KATAKANA.sub("", said) or said.count(SOFT_BREAK) >= len(term):
+        if SOFT_BREAK in said and not self._is_one_broken_word(found, said, term):
             return "line end"
         is_other_number = _counts(written, term) and _numbers_in(written) != _numbers_in(term)
         if is_other_number and not found.sounds_the_same:
@@ -97,6 +107,15 @@ class Doubts:
         if self._is_another_name(found, written, term):
             return "another name"
         return "ordinary words" if self._makes_sense(found, written, term) else None
+
+    def _is_one_broken_word(self, found: Candidate, said: str, term: str) -> bool:
+        """ク and バネテス are, but スーパー and ベース may well end one line and start another."""
+        is_katakana = SOFT_BREAK not in _BREAK_IN_KATAKANA.sub("", said)
+        # Each line must keep a part of the term.
+        return is_katakana and not self._is_familiar(found) and said.count(SOFT_BREAK) < len(term)
+
+    def _is_familiar(self, found: Candidate) -> bool:
+        return bool(self._words.rarities[found.numbers].max() <= _FAMILIAR)
 
     def _has_homophone(self, found: Candidate) -> bool:
         lexicon, term = self._lexicon, self.term_of(found)
@@ -127,13 +146,17 @@ class Doubts:
     def _makes_sense(self, found: Candidate, written: str, term: str) -> bool:
         """Whether the stretch may well be what was said."""
         words, numbers = self._words, found.numbers
-        if words.starts_phrase[numbers].sum() > 1 and words.rarities[numbers].max() <= _FAMILIAR:
+        if words.starts_phrase[numbers].sum() > 1 and self._is_familiar(found):
             # Familiar phrases in a row may be nonsense too. They are taken for that only if they
             # are very near the term and do not end as a clause does, as 明日来る does.
             is_a_clause = words.is_verb[found.last] or words.is_particle[found.last]
-            is_near = found.similarity >= _NEARLY_THE_SAME and found.confidence >= _NEARLY_SURE
+            is_near = found.similarity >= _NEAR_FOR_PHRASES and found.confidence >= _NEARLY_SURE
             if is_a_clause or not is_near:
                 return True
+        # Loanwords join freely, so データログ is as good a word as the name Datadog.
+        near = _NEAR_FOR_A_PRODUCT if term.isascii() else _NEAR_FOR_A_LOANWORD
+        if found.similarity < near and known_words.is_made_of_loanwords(written):
+            return True
         if found.sounds_the_same:
             is_ordinary = known_words.is_a_common_word(written) or english_frequency(written) > 0
             return is_ordinary and known_words.is_everyday(written)

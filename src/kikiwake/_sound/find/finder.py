@@ -20,21 +20,12 @@ from kikiwake._sound.matching.threads import map_batches
 from kikiwake._sound.phonetics.lattice import LISTED_COST
 from kikiwake._sound.phonetics.profile import Profile, load_profile
 
-MAX_CHARACTERS = 1_000_000
 _WORDS_AT_ONCE = 500
-
-
-def require_length(characters: int) -> None:
-    if characters > MAX_CHARACTERS:
-        raise InputError(
-            f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into parts."
-        )
 
 
 def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches:
     if not isinstance(text, str):
         raise InputError(f"Expected text, not {type(text).__name__} {quote(text)}.")
-    require_length(len(text))
     costs, allowed = load_profile(options.profile), lexicon.allowed(options.where)
     document = parse_document(text)
     speech = document.speech

@@ -11,6 +11,7 @@ from kikiwake._sound.phonetics.sudachi import DictionaryEntry, look_up
 
 _EVERYDAY = 1e-6
 _LONGEST_NAME = 20
+_LOANWORDS = re.compile("[ァ-ヺーA-Za-z]{2,60}")
 _GIVEN_NAME = re.compile(f"[{KANJI}]{{1,3}}")
 
 
@@ -27,11 +28,26 @@ def is_everyday(text: str) -> bool:
     return listed_frequency(text) >= _EVERYDAY
 
 
+@functools.lru_cache(maxsize=10_000)
+def is_made_of_loanwords(text: str) -> bool:
+    """Whether it can be cut into known words of katakana or Latin letters."""
+    if not _LOANWORDS.fullmatch(text):
+        return False
+    # Nearly any two or three kana are some obscure word, so those must be everyday ones.
+    heads = (text[:cut] for cut in range(2, len(text) + 1))
+    return any(
+        head == text or is_made_of_loanwords(text[len(head) :])
+        for head in heads
+        if is_everyday(head) or (len(head) > 3 and is_a_common_word(head))
+    )
+
+
 def is_same_word(text: str, term: str) -> bool:
     """Whether the two are spellings of one word, as 車椅子 and 車いす are."""
     # The dictionary has Cursor as a spelling of カーソル, but a glossary means a product by it.
     if term.isascii():
-        return spelling_key(text) == spelling_key(term) and not english_frequency(text)
+        is_only_a_name = bool(re.search("[a-z][A-Z]", term)) or not english_frequency(text)
+        return spelling_key(text) == spelling_key(term) and is_only_a_name
     standards = [{entry.standard for entry in _entries(each)} for each in (text, term)]
     return bool(standards[0] & standards[1]) and not is_listed(term, "人名")
 

@@ -13,8 +13,10 @@ from kikiwake._sound.find.options import DEFAULT_CONFIDENCE, FindOptions, MendOp
 from kikiwake._sound.find.results import TermMatch, TermMatches
 from kikiwake._sound.find.review_file import read_review
 from kikiwake._sound.find.spoken import Spoken, unbroken
+from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.phonetics.comparing import similarity
+from kikiwake._sound.phonetics.spelling import spelling_key
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,11 @@ def mend_text(lexicon: Lexicon, text: str, options: MendOptions) -> Mended:
     document = parse_document(text)
     spoken = Spoken(document)
     is_protected = _protected(document, spoken, decisions, options)
-    asked = _asked_for(lexicon, document, spoken, decisions, found, options)
+    asked = list(_asked_for(lexicon, document, spoken, decisions, found, options))
+    asked = _with_longer_terms(lexicon, document, asked, found, options) if asked else []
+    # A text that must never change is also safe in another width, or with a space in it.
+    everywhere = (one for of_text in decisions.values() for one in of_text if not one.spot)
+    nevers = {spelling_key(one.text) for one in everywhere if one.verdict == "never"}
     changes: list[TermMatch] = []
     doubtful: list[TermMatch] = []
     refused: list[TermMatch] = []
@@ -60,7 +66,7 @@ def mend_text(lexicon: Lexicon, text: str, options: MendOptions) -> Mended:
         is_settled.add((start, end))
         holding = _holding(document, start, end, decisions.get(unbroken(match.text), []))
         verdict = next((one.verdict for one in holding if one.is_about(match.word)), None)
-        if verdict == "no" or any(is_protected[start:end]):
+        if verdict == "no" or any(is_protected[start:end]) or spelling_key(match.text) in nevers:
             refused.append(match)
         else:
             is_taken[start:end] = b"\1" * (end - start)
@@ -140,6 +146,29 @@ def _asked_for(
                     yield replace(match, confidence=1.0, doubt=None)
                 elif match or spoken.is_whole_words(at, text) or ends_with_its_line(at, text, span):
                     yield _own_match(lexicon, span, yes, options)
+
+
+def _with_longer_terms(
+    lexicon: Lexicon,
+    document: Document,
+    asked: list[TermMatch],
+    found: TermMatches,
+    options: MendOptions,
+) -> list[TermMatch]:
+    """A yes for GPT must not cut into GPT-4o, whether that is written right or is to be mended."""
+    right = [
+        document.span_in_file(start, end)
+        for start, end, _ in spellings_of(lexicon).places_in(document.speech)
+    ]
+    longest_at: dict[int, int] = {}
+    for start, end in right:
+        for offset in range(start, end):
+            longest_at[offset] = max(end - start, longest_at.get(offset, 0))
+    kept = [one for one in asked if longest_at.get(one.start, 0) <= one.end - one.start]
+    starts = {one.start for one in kept}
+    # These are sorted in among the others, and go first only if they are longer.
+    rivals = [one for one in found if starts.intersection(range(one.start, one.end))]
+    return kept + [one for one in rivals if is_safe(one, options.min_confidence)]
 
 
 def _own_match(

@@ -22,6 +22,7 @@ from kikiwake._sound.phonetics.sudachi import look_up
 UNLISTED_RARITY = 9.0
 
 _KATAKANA = re.compile("[ァ-ヺー]")
+_BETWEEN_LOANWORDS = re.compile("(?<=[ァ-ヺー])[・~〜～]")
 _INSIDE_A_NAME = re.compile(f"[ \u3000・･=＝{SOFT_BREAK}]")
 # A term this short may lie inside another word by chance, as パン does in ジャパン.
 _SHORT_TERM = 2
@@ -99,7 +100,8 @@ def _alternatives(written: list[str], spoken: list[str], runs: NDArray[np.int64]
 
 def _tokens(speech: str) -> Iterator[Token]:
     for line in re.finditer(f"[^{HARD_BREAK}{SOFT_BREAK}]+", speech):
-        for token in read_passage(line[0]):
+        # The analyser would take a list of terms for one word, and a 〜 for the long vowel of one.
+        for token in read_passage(_BETWEEN_LOANWORDS.sub(" ", line[0])):
             if token.kind == "word":
                 placed = token._replace(
                     start=line.start() + token.start, end=line.start() + token.end
