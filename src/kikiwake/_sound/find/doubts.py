@@ -125,13 +125,13 @@ class Doubts:
         return any(lexicon.contents.words[entry] != term for entry in entries.tolist())
 
     def _is_another_name(self, found: Candidate, written: str, term: str) -> bool:
-        in_kanji = _KANJI.match(written)
+        in_kanji = _KANJI.search(written)
         if found.sounds_the_same:
             # A recogniser can only guess a name's kanji, so this is mostly the glossary's person.
             return bool(in_kanji) and known_words.is_a_person(written) and self._has_many_people
         if known_words.is_listed(written) and not known_words.is_a_common_word(written):
             return True
-        # The kanji are tried by themselves too, in case the stretch takes in a さん.
+        # The kanji are tried by themselves too, in case the stretch takes in a particle or a さん.
         names = {written, in_kanji[0] if in_kanji and len(in_kanji[0]) > 2 else written}
         return any(map(known_words.is_a_person, names)) and known_words.is_a_person(term)
 
