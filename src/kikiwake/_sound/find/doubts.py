@@ -82,6 +82,9 @@ class Doubts:
             self._speech, end
         ):
             return True
+        # No cue may be left empty, so each line must be able to keep a part of the term.
+        if self._speech.count(SOFT_BREAK, start, end) >= len(term):
+            return True
         is_filler = self._words.is_filler[found.numbers].all() or _REPEATED.fullmatch(written)
         if found.sounds_the_same:
             return bool(is_filler and _HIRAGANA.fullmatch(written))
@@ -96,7 +99,7 @@ class Doubts:
         if self._has_homophone(found):
             return "another term"
         said = self._speech[start:end]
-        if SOFT_BREAK in said and not self._is_one_broken_word(found, said, term):
+        if SOFT_BREAK in said and not self._is_one_broken_word(found, said):
             return "line end"
         is_other_number = _counts(written, term) and _numbers_in(written) != _numbers_in(term)
         if is_other_number and not found.sounds_the_same:
@@ -108,11 +111,10 @@ class Doubts:
             return "another name"
         return "ordinary words" if self._makes_sense(found, written, term) else None
 
-    def _is_one_broken_word(self, found: Candidate, said: str, term: str) -> bool:
+    def _is_one_broken_word(self, found: Candidate, said: str) -> bool:
         """ク and バネテス are, but スーパー and ベース may well end one line and start another."""
         is_katakana = SOFT_BREAK not in _BREAK_IN_KATAKANA.sub("", said)
-        # Each line must keep a part of the term.
-        return is_katakana and not self._is_familiar(found) and said.count(SOFT_BREAK) < len(term)
+        return is_katakana and not self._is_familiar(found)
 
     def _is_familiar(self, found: Candidate) -> bool:
         return bool(self._words.rarities[found.numbers].max() <= _FAMILIAR)

@@ -106,6 +106,7 @@ export default {
     acceptAll: (count) => `Accept all ${number(count)}`,
     rejectAll: (count) => `Reject all ${number(count)}`,
     doubts: {
+      "a number": "may be another number",
       "another name": "may be another name",
       "ordinary words": "may be ordinary words",
       "another term": "may be another term",

@@ -131,6 +131,7 @@ export default {
     acceptAll: (count) => `${number(count)}件すべて採用`,
     rejectAll: (count) => `${number(count)}件すべて却下`,
     doubts: {
+      "a number": "別の数字かも",
       "another name": "別の名前かも",
       "ordinary words": "ふつうの言葉かも",
       "another term": "別の用語かも",
