@@ -98,7 +98,7 @@ def read_entries(entries: Iterable[str | Entry]) -> ReadList:
         word, given = (entry, "") if isinstance(entry, str) else word_and_reading(entry)
         try:
             if FINISHED_READING.fullmatch(given or word):
-                result.readings.add([(given or word, 0)])
+                result.readings.firsts.append(given or word)
             else:
                 result.readings.add(readings_of(word, given))
             result.words.append(word)

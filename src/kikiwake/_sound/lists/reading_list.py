@@ -10,6 +10,7 @@ from kikiwake._sound.lists.store import PackedTexts, Texts
 from kikiwake._sound.matching.encoding import encode_letters, letters_of
 from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.matching.ranking import ENTRY_MASK, Owners
+from kikiwake._sound.phonetics.lattice import Reading
 
 
 class ReadingList:
@@ -18,20 +19,31 @@ class ReadingList:
         # As strings, the readings would take more memory than the whole index does.
         self._letters = bytearray()
         self._costs = array("H")
+        self._written = 0
 
-    def add(self, readings: Sequence[tuple[str, int]]) -> None:
-        """Add an entry, with what `readings_of` gives for it."""
-        self.firsts.append(readings[0][0])
-        for kana, cost in readings:
-            self._letters += letters_of(kana + "\n")
-            self._costs.append(cost)
+    def add(self, readings: Sequence[Reading]) -> None:
+        """Add an entry. For one with a single reading, appending that to `firsts` will do."""
+        if len(readings) > 1:
+            self._write_single_readings()
+            self._letters += letters_of("".join([kana + "\n" for kana, _ in readings]))
+            self._costs.extend([cost for _, cost in readings])
+            self._written += 1
+        self.firsts.append(readings[0].kana)
+
+    def _write_single_readings(self) -> None:
+        """They are written many at a time, which is far quicker."""
+        waiting = self.firsts[self._written :]
+        self._letters += letters_of("\n".join([*waiting, ""]))
+        self._costs.extend([0] * len(waiting))
+        self._written = len(self.firsts)
 
     def first_readings(self) -> Texts:
         """They are packed where there are others too, to make up for the memory that those take."""
-        has_others = len(self._costs) > len(self.firsts)
+        has_others = len(self._costs) > self._written
         return PackedTexts.of(self.firsts) if has_others else self.firsts
 
     def matcher(self) -> Matcher:
+        self._write_single_readings()
         if len(self._costs) > ENTRY_MASK:
             raise InputError(
                 f"The list's words have over {ENTRY_MASK:,} readings, which is the limit. "

@@ -8,7 +8,7 @@ from importlib import resources
 from rapidfuzz.distance import OSA
 
 from kikiwake._sound.phonetics.frequencies import english_frequency, japanese_frequency
-from kikiwake._sound.phonetics.kana import KANJI, fold, is_kana, tidy
+from kikiwake._sound.phonetics.kana import FOLDED_KANA, KANJI, fold, tidy
 from kikiwake._sound.phonetics.romaji import read_romaji
 from kikiwake._sound.phonetics.ruby import without_ruby
 
@@ -16,6 +16,7 @@ from kikiwake._sound.phonetics.ruby import without_ruby
 VARIANTS_FILE = resources.files("kikiwake._sound.phonetics") / "kanji_variants.txt"
 
 _REPEATED = re.compile(f"([{KANJI}])々")
+_ONLY_KATAKANA = re.compile(f"[{FOLDED_KANA}ー\0]*")
 _SEPARATORS = re.compile(r"[\s・]+")
 _LETTERS = re.compile("[a-z]+")
 _BEFORE_A_LAST_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z]\b)")
@@ -38,8 +39,8 @@ def in_usual_kanji(text: str) -> str:
 
 def spelling_key(text: str) -> str:
     """What all forms of a spelling share, whatever their width, case, spaces and kind of kana."""
-    if is_kana(text):
-        return fold(text)
+    if _ONLY_KATAKANA.fullmatch(text):  # Such a text, or a whole list of them, is its own key.
+        return text
     return _SEPARATORS.sub("", in_usual_kanji(fold(tidy(text).casefold())))
 
 
