@@ -6,7 +6,6 @@ from typing import NamedTuple
 from kikiwake._base.errors import first_few
 from kikiwake._sound.documents.document import Place, parse_document
 from kikiwake._sound.find.results import TermMatch
-from kikiwake._sound.find.spoken import unbroken
 
 
 class Found(NamedTuple):
@@ -27,7 +26,7 @@ def by_change(places: Iterable[Found]) -> dict[tuple[str, str], list[Found]]:
     """The places of each text and term, the most frequent change first."""
     groups: dict[tuple[str, str], list[Found]] = {}
     for found in places:
-        groups.setdefault((unbroken(found.match.text), found.match.word), []).append(found)
+        groups.setdefault((found.match.text, found.match.word), []).append(found)
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 
@@ -39,7 +38,7 @@ def summary_of(places: list[Found], most_named: int) -> dict[str, str]:
         "count": str(len(places)),
         "confidence": f"{match.confidence:.2f}",
         "doubt": ", ".join(sorted({one.match.doubt for one in places if one.match.doubt})),
-        "example": f"{place.before}[{unbroken(match.text)}]{place.after}",
+        "example": f"{place.before}[{match.text}]{place.after}",
         "found_in": first_few(list(named), most_named),
     }
 

@@ -8,7 +8,6 @@ from kikiwake._base.files import require_writable
 from kikiwake._cli.find_changes import Found, by_change, summary_of
 from kikiwake._sound.find.decisions import Decision
 from kikiwake._sound.find.review_file import Cells, Review, read_review, write_review
-from kikiwake._sound.find.spoken import unbroken
 
 _MOST_PLACES_NAMED = 10
 
@@ -25,7 +24,7 @@ def update_review(path: Path, places: Sequence[Found], refused: Sequence[Found])
     review = open_review(path)  # The user may have saved it again during a long run.
     by_text: dict[str, list[Found]] = {}
     for found in [*places, *refused]:
-        by_text.setdefault(unbroken(found.match.text), []).append(found)
+        by_text.setdefault(found.match.text, []).append(found)
     covered = set(refused)
     # The decided rows go first, since an undecided one counts only the places that they leave.
     for cells, decision in sorted(review.rows, key=lambda row: not row[1].verdict):

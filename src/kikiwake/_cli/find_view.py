@@ -10,7 +10,6 @@ from kikiwake._base.terminal import new_table, plain, printable, show, tell
 from kikiwake._cli.find_changes import Found, by_change, placed, summary_of
 from kikiwake._cli.output import write_csv, write_json
 from kikiwake._sound.find.results import TermMatches
-from kikiwake._sound.find.spoken import unbroken
 from kikiwake._sound.shapes import matches_as_json
 
 # A file's name, its text and its matches.
@@ -41,7 +40,7 @@ def tell_changes(places: Sequence[Found]) -> None:
     """List the changes on stderr, for when stdout holds the mended copy."""
     for _, place, match, is_changed in places:
         if is_changed:
-            tell(printable(f"Line {place.line}: {unbroken(match.text)} → {match.word}"))
+            tell(printable(f"Line {place.line}: {match.text} → {match.word}"))
 
 
 def _show_changes(places: Sequence[Found]) -> None:
@@ -62,7 +61,7 @@ def _show_table(rows: Sequence[Row]) -> None:
     table = new_table(*places, "sentence", "term", *figures, *doubt, right=("line", *figures))
     for row in rows:
         # The brackets show the match where there is no colour, as in a pipe.
-        match = plain(f"[{unbroken(row['text'])}]", "bold red")
+        match = plain(f"[{row['text']}]", "bold red")
         table.add_row(
             *(plain(row[name] or "") for name in places),
             Text.assemble(plain(row["before"]), match, plain(row["after"])),

@@ -13,6 +13,7 @@ from kikiwake._sound.find.words import Words
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.phonetics.frequencies import english_frequency
 from kikiwake._sound.phonetics.kana import KANJI, is_kana, tidy
+from kikiwake._sound.phonetics.latin import CAMEL_CASE_PART
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._sound.phonetics.sounds import to_sounds
 from kikiwake._sound.phonetics.spelling import spelling_key
@@ -35,7 +36,6 @@ _INSIDE_A_WORD = re.compile("(?<=[A-Za-z])[0-9]+(?=[A-Za-z])")
 _REPEATED = re.compile(r"(.{1,3}?)\1+.{0,2}")
 _KANJI = re.compile(f"[{KANJI}]+")
 _HIRAGANA = re.compile("[ぁ-ゖー]+")
-_LATIN_WORD = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A place within GTP, docker-compose or img/kubernetes.
 _INSIDE_AN_IDENTIFIER = re.compile(
     r"(?<=[A-Za-z])(?:[A-Za-z]|[-./_#][A-Za-z0-9])|(?:(?<=[A-Za-z0-9][-./_])|(?<=#))[A-Za-z]"
@@ -78,9 +78,7 @@ class Doubts:
                 return True
         written = "".join(words)
         start, end = self._words.starts.item(found.first), self._words.ends.item(found.last)
-        if _INSIDE_AN_IDENTIFIER.match(self._speech, start) or _INSIDE_AN_IDENTIFIER.match(
-            self._speech, end
-        ):
+        if any(_INSIDE_AN_IDENTIFIER.match(self._speech, edge) for edge in (start, end)):
             return True
         # No cue may be left empty, so each line must be able to keep a part of the term.
         if self._speech.count(SOFT_BREAK, start, end) >= len(term):
@@ -165,7 +163,7 @@ class Doubts:
         if known_words.is_listed(written) or known_words.is_everyday(written):
             return True
         # A recogniser writes Latin letters for a name that it knows, such as GitLab beside GitHub.
-        latin = _LATIN_WORD.findall(" ".join(words.written[numbers]))
+        latin = CAMEL_CASE_PART.findall(" ".join(words.written[numbers]))
         if written.isascii() and all(map(english_frequency, latin)):
             return True
         # A kanji that is right, as the 的 of 習慣的 is for 主観的, makes any such word look near.

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kikiwake._base.errors import InputError, quote
-from kikiwake._sound.documents.document import SOFT_BREAK, parse_document
+from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.find.candidates import nearest_terms, sizes_in_doubt, stretches_from
 from kikiwake._sound.find.confidence import clues_of, confidences, greatest_distances, log_odds_of
 from kikiwake._sound.find.doubts import Candidate, Doubts
 from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.find.respelled import CONFIDENCE_BY_SPELLING, respelled_terms
 from kikiwake._sound.find.results import TermMatch, TermMatches
+from kikiwake._sound.find.spoken import unbroken
 from kikiwake._sound.find.words import Words, words_of
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.matching.similarity import similarities
@@ -48,7 +49,7 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
         start, end = words.starts.item(found.first), words.ends.item(found.last)
         match = TermMatch(
             *document.span_in_file(start, end),
-            speech[start:end].replace(SOFT_BREAK, ""),
+            unbroken(speech[start:end]),
             doubts.term_of(found),
             lexicon.all_readings[found.reading],
             found.similarity,

@@ -12,7 +12,7 @@ from kikiwake._sound.find.finder import find_terms
 from kikiwake._sound.find.options import DEFAULT_CONFIDENCE, FindOptions, MendOptions
 from kikiwake._sound.find.results import TermMatch, TermMatches
 from kikiwake._sound.find.review_file import read_review
-from kikiwake._sound.find.spoken import Spoken, unbroken
+from kikiwake._sound.find.spoken import Spoken
 from kikiwake._sound.find.written import spellings_of
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.phonetics.comparing import similarity
@@ -64,7 +64,7 @@ def mend_text(lexicon: Lexicon, text: str, options: MendOptions) -> Mended:
         if any(is_taken[start:end]) or (start, end) in is_settled:
             continue
         is_settled.add((start, end))
-        holding = _holding(document, start, end, decisions.get(unbroken(match.text), []))
+        holding = _holding(document, start, end, decisions.get(match.text, []))
         verdict = next((one.verdict for one in holding if one.is_about(match.word)), None)
         if verdict == "no" or any(is_protected[start:end]) or spelling_key(match.text) in nevers:
             refused.append(match)

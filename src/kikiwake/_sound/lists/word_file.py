@@ -120,12 +120,12 @@ def _readings_by_part(
 
 
 def _joined(parts: tuple[list[Reading], ...]) -> list[Reading]:
+    if not parts:
+        raise UnreadableError
     whole = [Reading("")]
     for part in parts:
         whole = [Reading(read(a.kana + b.kana), a.cost + b.cost) for a in whole for b in part]
         whole = cheapest(whole) if len(whole) > 1 else whole
-    if not parts:
-        raise UnreadableError
     return whole
 
 

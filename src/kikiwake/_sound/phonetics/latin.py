@@ -29,7 +29,7 @@ _LETTERS = "A-Za-z" + "".join(
 )
 _WORD = re.compile(f"[{_LETTERS}]+(?:['’][{_LETTERS}]+)*")
 _PHRASE = re.compile(f"{_WORD.pattern}(?:[ -]+{_WORD.pattern})*")
-_CAMEL_CASE_PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+CAMEL_CASE_PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Dictionaries have DAD and APP only as abbreviations, but in lower case they are words.
 _ONE_SYLLABLE = re.compile(r"(?=...)[^aeiou]?[aeiou]+([^aeiou])\1?")
 _VOWEL = re.compile("[aeiouy]")
@@ -196,7 +196,7 @@ def _is_japanese(word: str) -> bool:
 
 def _read_whole_or_in_parts(word: str, start: int) -> Iterator[Word]:
     """A name such as SmartHR that the dictionary lacks is read a part at a time."""
-    parts = list(_CAMEL_CASE_PART.finditer(word))
+    parts = list(CAMEL_CASE_PART.finditer(word))
     is_compound = len(parts) > 1 and word.isascii() and word.isalpha() and not _is_initials(word)
     if is_compound and not _is_listed(word):
         for part in parts:
