@@ -23,12 +23,12 @@ from ._sound.find.results import TermMatch as TermMatch
 from ._sound.index import Index as Index
 from ._sound.lists.entries import Entry as Entry
 from ._sound.lists.entries import Hit as Hit
+from ._sound.names.results import Pair as Pair
 from ._sound.parody.locks import Lock as Lock
 from ._sound.parody.song import Song as Song
 from ._sound.phonetics.comparing import distance as distance
 from ._sound.phonetics.comparing import similarity as similarity
 from ._sound.phonetics.reading import readings as readings
-from ._sound.results import Pair as Pair
 from ._tasks.benchmark.datasets import DEFAULT_LLM_WORDLIST_SIZE as DEFAULT_LLM_WORDLIST_SIZE
 from ._tasks.benchmark.datasets import PhoneticSearchDataset as PhoneticSearchDataset
 from ._tasks.benchmark.datasets import PhoneticSearchQuery as PhoneticSearchQuery

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from plain_distance import ANY_PROFILE, SHORT_READING, plain_distance
 
 import kikiwake as kw
-from kikiwake._sound import pairs
+from kikiwake._sound.names import pairs
 from kikiwake._sound.phonetics.sounds import GAP, to_sounds
 
 NAMES = [("斉藤", "さいとう", "東"), ("佐藤", "さとう", "東"), ("齋藤", "サイトー", "西")]

@@ -7,7 +7,7 @@ import os
 import stat
 import sys
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import islice
 from pathlib import Path
@@ -243,8 +243,13 @@ def _overwrite(target: Path, data: bytes) -> None:
 
 
 def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> None:
+    write_pieces(path, [text], encoding)
+
+
+def write_pieces(path: StrPath, pieces: Iterable[str], encoding: str = "utf-8") -> None:
+    """Write a text as it comes, so that it is never all in memory."""
     with write_atomically(path) as file:
-        file.write(text.encode(encoding, errors="backslashreplace"))
+        file.writelines(codecs.iterencode(pieces, encoding, errors="backslashreplace"))
 
 
 def require_writable(path: Path | None) -> None:

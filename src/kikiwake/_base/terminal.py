@@ -58,8 +58,12 @@ def show(*renderables: "RenderableType") -> None:
 
 
 def show_json(value: object) -> None:
+    print(printable_json(to_json(value, indent=2)))
+
+
+def printable_json(text: str) -> str:
     # JSON escapes the lower control characters itself, but not these.
-    print(_UNESCAPED_CONTROLS.sub(lambda char: f"\\u{ord(char[0]):04x}", to_json(value, indent=2)))
+    return _UNESCAPED_CONTROLS.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
 
 
 def tell(message: str) -> None:

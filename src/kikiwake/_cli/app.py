@@ -18,9 +18,10 @@ from kikiwake._cli.compare import compare
 from kikiwake._cli.evaluate import evaluate
 from kikiwake._cli.find import find
 from kikiwake._cli.index import index
+from kikiwake._cli.link import link
 from kikiwake._cli.optimize import optimize
 from kikiwake._cli.options import GATE_FAILED
-from kikiwake._cli.pairs import pairs
+from kikiwake._cli.pairs import groups, pairs
 from kikiwake._cli.parody import parody
 from kikiwake._cli.report import report
 from kikiwake._cli.search import search
@@ -40,7 +41,9 @@ app = typer.Typer(
 app.command()(search)
 app.command()(parody)
 app.command()(find)
+app.command()(link)
 app.command()(pairs)
+app.command()(groups)
 app.command()(index)
 app.command()(bench)
 app.command("eval")(evaluate)

@@ -16,18 +16,23 @@ _METAVARS = {int: "N", float: "NUMBER", str: "NAME", Path: "FILE"}
 
 
 def with_flags(
-    *, omit: Collection[str] = (), helps: Mapping[str, str] | None = None
+    *,
+    omit: Collection[str] = (),
+    helps: Mapping[str, str] | None = None,
+    prefixed: Collection[str] = (),
 ) -> Callable[[_Command], _Command]:
     """Makes a flag of each parameter that has an `Option`, and of each field of a class of options.
 
     The command is called with an object for each class. `omit` names fields that get no flag, and
     `helps` words a field's help for this command. A field that two classes share goes to the first.
+    The flags of a parameter that is `prefixed` start with its name, as --a-sheet does.
     """
 
     def decorate(command: _Command) -> _Command:
         written = inspect.signature(command).parameters
         parameters: dict[str, inspect.Parameter] = {}
         groups: dict[str, type] = {}
+        prefixes = {name: f"{name}_" if name in prefixed else "" for name in written}
         for name, parameter in written.items():
             kind = parameter.annotation
             if any(isinstance(part, Option) for part in get_args(kind)):
@@ -39,14 +44,17 @@ def with_flags(
                         raise TypeError(f"{command.__name__} has its own parameter {field.name}.")
                     if field.name not in omit and not field.option.python_only:
                         own_help = helps.get(field.name) if helps else None
-                        parameters.setdefault(field.name, _flag(field, own_help))
+                        named = field._replace(name=prefixes[name] + field.name)
+                        parameters.setdefault(named.name, _flag(named, own_help))
             else:
                 parameters[name] = parameter.replace(kind=parameter.KEYWORD_ONLY)
 
         # Typer reads annotations before the signature, so the command's own are not copied.
         @functools.wraps(command, assigned=["__name__", "__doc__"])
         def run(**given: Any) -> None:
-            objects = {name: _take_options(kind, given) for name, kind in groups.items()}
+            objects = {
+                name: _take_options(kind, given, prefixes[name]) for name, kind in groups.items()
+            }
             command(**given, **objects)
 
         vars(run)["__signature__"] = inspect.Signature(list(parameters.values()))
@@ -85,11 +93,11 @@ def _flag(field: Declared, own_help: str | None = None) -> inspect.Parameter:
     )
 
 
-def _take_options(kind: type, given: dict[str, Any]) -> Any:
+def _take_options(kind: type, given: dict[str, Any], prefix: str) -> Any:
     """The options object, from the flags that this takes out of `given`."""
     values = {}
     for field in declared_in(kind):
-        value = given.pop(field.name, None)
+        value = given.pop(prefix + field.name, None)
         if value is not None:
             values[field.name] = PARSERS[field.name](value) if field.name in PARSERS else value
     return kind(**values)

@@ -1,15 +1,15 @@
 """Where a command's results go, and in which form: a table, CSV or JSON."""
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from kikiwake._base.errors import InputError
-from kikiwake._base.files import write_text
+from kikiwake._base.files import write_pieces, write_text
 from kikiwake._base.jsonable import to_json
-from kikiwake._base.tables.writing import FOR_EXCEL, to_csv
-from kikiwake._base.terminal import printable, show_json
+from kikiwake._base.tables.writing import FOR_EXCEL, csv_lines
+from kikiwake._base.terminal import printable, printable_json, show_json
 
 _FORM_OF_SUFFIX = {".csv": "csv", ".json": "json", ".txt": "text"}
 
@@ -38,12 +38,27 @@ def write_json(value: object, out: Path | None) -> None:
         show_json(value)
 
 
-def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], out: Path | None) -> None:
-    text = to_csv(columns, rows)
+def write_json_list(items: Iterable[object], out: Path | None) -> None:
+    """Write each item on a line of its own, as it comes."""
+
+    def pieces() -> Iterator[str]:
+        yield "["
+        for number, item in enumerate(items):
+            yield f"{',' if number else ''}\n  {to_json(item)}"
+        yield "\n]\n"
+
     if out:
-        write_text(out, text, FOR_EXCEL)
+        write_pieces(out, pieces())
     else:
-        print_lines(text.split("\r\n"))
+        sys.stdout.writelines(map(printable_json, pieces()))
+
+
+def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]], out: Path | None) -> None:
+    if out:
+        write_pieces(out, csv_lines(columns, rows), FOR_EXCEL)
+    else:
+        for line in csv_lines(columns, rows):
+            print_lines(line.split("\r\n"))
 
 
 def print_lines(lines: Sequence[str]) -> None:

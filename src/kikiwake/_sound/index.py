@@ -19,12 +19,21 @@ from kikiwake._sound.lists.entries import Entry, Query, read_entries
 from kikiwake._sound.lists.frequency import frequencies_of_column
 from kikiwake._sound.lists.index_file import is_index_file, load_contents, save_contents
 from kikiwake._sound.lists.store import Contents, Texts, columns_of, each_text
-from kikiwake._sound.options import PairsOptions, SearchManyOptions, SearchOptions
-from kikiwake._sound.pairs import find_pairs
+from kikiwake._sound.names.groups import find_groups
+from kikiwake._sound.names.link import link_lists
+from kikiwake._sound.names.pairs import find_pairs
+from kikiwake._sound.names.results import Groups, Links, Pairs
+from kikiwake._sound.options import (
+    GroupsOptions,
+    LinkOptions,
+    PairsOptions,
+    SearchManyOptions,
+    SearchOptions,
+)
 from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._sound.parody.song import Song
 from kikiwake._sound.parody.writing import Writer
-from kikiwake._sound.results import Hits, ManyHits, Pairs
+from kikiwake._sound.results import Hits, ManyHits
 from kikiwake._sound.search import Search
 
 if TYPE_CHECKING:
@@ -148,11 +157,30 @@ class Index:
 
     @WithKeywords(PairsOptions)
     def pairs(self, options: PairsOptions) -> Pairs:
-        """Every pair of entries that sound at least this alike: each pair once, best first.
+        """Every pair of rows whose names are at least this alike: each pair once, best first.
 
-        A threshold that would give over five million pairs is refused. `where` is as in `search`.
+        With `nearest`, each row comes in turn as `first`, with its nearest rows. Over five million
+        pairs are refused. `where` is as in `search`, and `same` may be a list of columns.
         """
         return find_pairs(self._lexicon, options)
+
+    @WithKeywords(GroupsOptions)
+    def groups(self, options: GroupsOptions) -> Groups:
+        """The sets of two or more rows that are one thing, each as a list of entries.
+
+        Every two rows of a set are a pair, so unlike names are not chained through a third.
+        """
+        return find_groups(self._lexicon, options)
+
+    @WithKeywords(LinkOptions)
+    def link(self, other: "Index | Iterable[str | Entry]", options: LinkOptions) -> Links:
+        """For each row of this list, its `k` best rows of `other`, compared as names.
+
+        Each pair has `first` from this list, `second` from `other`, a `similarity`, and a `doubt`
+        if a person should check it. `unmatched` has the rows with no match.
+        """
+        other = other if isinstance(other, Index) else Index(other)
+        return link_lists(self._lexicon, other._lexicon, options)
 
     @WithKeywords(FindOptions)
     def find(self, text: str, options: FindOptions) -> TermMatches:
@@ -190,12 +218,13 @@ def _with_columns_as_text(options: WordFileOptions) -> WordFileOptions:
 
 
 def _contents_of(word_list: "WordList") -> Contents:
-    words, readings, columns = word_list
-    return Contents(readings.matcher(), words, readings.first_readings(), None, columns)
+    words, readings, columns, typed = word_list
+    firsts = readings.first_readings()
+    return Contents(readings.matcher(), words, firsts, columns=columns, as_typed=typed)
 
 
 def _contents_of_entries(entries: Iterable[str | Entry]) -> Contents:
-    words, readings, unreadable, fields = read_entries(entries)
+    words, readings, unreadable, fields, typed = read_entries(entries)
     examples = first_few([quote(word) for word in unreadable])
     if not words:
         cause = f"no word that can be read: {examples}" if unreadable else "no words"
@@ -204,7 +233,8 @@ def _contents_of_entries(entries: Iterable[str | Entry]) -> Contents:
         total = len(words) + len(unreadable)
         warn(f"Skipped {len(unreadable):,} of {total:,} words that cannot be read: {examples}.")
     rows = [fields.get(number, {}) for number in range(len(words))] if fields else []
-    return Contents(readings.matcher(), words, readings.first_readings(), None, columns_of(rows))
+    firsts, columns = readings.first_readings(), columns_of(rows)
+    return Contents(readings.matcher(), words, firsts, columns=columns, as_typed=typed)
 
 
 def index_of_word_list(word_list: "WordList", frequency_column: str | None) -> Index:

@@ -1,4 +1,4 @@
-"""The options of search and pairs, and those that every job shares."""
+"""The options of search and of the jobs on names, and those that every job shares."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from kikiwake._base.options import Option, Options
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from kikiwake._sound.lists.filters import Where
     from kikiwake._sound.phonetics.profile import ProfileLike
 
@@ -83,12 +85,63 @@ class SearchManyOptions(SearchOptions):
     threads: ThreadsOption = None
 
 
+SameOption = Annotated[
+    "str | Sequence[str] | None",
+    Option(
+        "Compare only rows that agree in this column, such as the date of birth.",
+        metavar="COLUMN",
+        flag_type=list[str],
+    ),
+]
+_USUAL_THRESHOLD = 0.8
+
+
 @dataclass(frozen=True)
 class PairsOptions(Options):
     min_similarity: Annotated[
-        float, Option("How alike a pair must be; 1 is the same sound.", least=0, most=1)
-    ] = 0.8
+        float | None,
+        Option(
+            f"How alike a pair must be; 1 is the same sound. It is {_USUAL_THRESHOLD} by default, "
+            "or 0 with nearest.",
+            least=0,
+            most=1,
+        ),
+    ] = None
     profile: ProfileOption = "spelling"
     _: KW_ONLY
+    nearest: Annotated[
+        int | None, Option("Give each name this many of the names most like it.", least=1)
+    ] = None
+    same: SameOption = None
     where: WhereOption = None
+    threads: ThreadsOption = None
+
+    @property
+    def threshold(self) -> float:
+        if self.min_similarity is not None:
+            return self.min_similarity
+        return 0 if self.nearest else _USUAL_THRESHOLD
+
+
+@dataclass(frozen=True)
+class GroupsOptions(Options):
+    min_similarity: Annotated[
+        float, Option("How alike every two names of a group must be.", least=0, most=1)
+    ] = 0.9
+    profile: ProfileOption = "spelling"
+    _: KW_ONLY
+    same: SameOption = None
+    where: WhereOption = None
+    threads: ThreadsOption = None
+
+
+@dataclass(frozen=True)
+class LinkOptions(Options):
+    k: Annotated[int, Option("How many matches to give for each row.", least=1, flag="-k")] = 1
+    min_similarity: Annotated[
+        float, Option("How alike a match must be; 1 is the same sound.", least=0, most=1)
+    ] = _USUAL_THRESHOLD
+    same: SameOption = None
+    _: KW_ONLY
+    profile: ProfileOption = "spelling"
     threads: ThreadsOption = None

@@ -1,17 +1,15 @@
-"""Hits and pairs, as lists that are also tables."""
+"""Hits, as lists that are also tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from kikiwake._base.errors import first_few
 from kikiwake._base.tabular import Row, TabularList, renamed
-from kikiwake._sound.lists.entries import Entry, Hit, Query
+from kikiwake._sound.lists.entries import Hit, Query
 from kikiwake._sound.phonetics.alignment import spell
 from kikiwake._sound.phonetics.lattice import Reading
 
 _COLUMNS = ("query", "query_reading", "rank", "word", "reading", "distance", "alignment")
 _TAKEN = {*_COLUMNS, "spellings", "error"}
-_OF_A_PAIR = ("word", "reading")
 _NO_QUERY = Query("")
 
 
@@ -79,37 +77,3 @@ class ManyHits(TabularList[Hits]):
             no_hit = {"query": hits.query, "error": hits.error or "No entry fits."}
             for row in hits._rows() if hits else [no_hit]:
                 yield row | own
-
-
-class Pair(NamedTuple):
-    """Two entries that sound alike. `first` is the one that comes earlier in the list.
-
-    Each has a `word`, the `reading` that matched, and `fields`. `similarity` runs from 0 to 1, and
-    is the greater of the two that a search gives from one entry to the other.
-    """
-
-    first: Entry
-    second: Entry
-    similarity: float
-
-
-class Pairs(TabularList[Pair]):
-    """Pairs of entries, the most alike first."""
-
-    def __init__(self, pairs: Iterable[Pair], list_columns: Iterable[str] = ()) -> None:
-        super().__init__(pairs)
-        self._list_columns = list(list_columns)
-
-    def _columns(self) -> Iterable[str]:
-        names = [*_OF_A_PAIR, *renamed(dict.fromkeys(self._list_columns, ""), _OF_A_PAIR)]
-        return ["similarity", *(f"{side}.{name}" for side in ("first", "second") for name in names)]
-
-    def _rows(self) -> Iterator[Row]:
-        columns = self._columns()
-        for first, second, similarity in self:
-            cells = [round(similarity, 4), *_cells(first), *_cells(second)]
-            yield dict(zip(columns, cells, strict=True))
-
-
-def _cells(entry: Entry) -> list[object]:
-    return [entry.word, entry.reading, *(entry.fields or {}).values()]

@@ -10,9 +10,10 @@ from typing import Any
 from kikiwake._sound.documents.document import Place, parse_document
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.lists.entries import Entry, Hit
+from kikiwake._sound.names.results import LinkedRow, Match, Pair
 from kikiwake._sound.parody.song import Gap, Line, OtherReading, ParodyWord, Song
 from kikiwake._sound.phonetics.alignment import Step
-from kikiwake._sound.results import Hits, Pair
+from kikiwake._sound.results import Hits
 
 _WORD = {"word": "", "reading": ""}
 _FIELDS = {"fields": "The word list's other columns."}
@@ -39,6 +40,14 @@ SHAPES: dict[type, dict[str, str]] = {
         "alignment": "",
     },
     Pair: {"first": "", "second": "", "similarity": ""},
+    Match: {"second": "A row of the second list.", "similarity": ""},
+    LinkedRow: {
+        "first": "A row of the first list.",
+        "status": "",
+        "doubt": "Why a person should check the best match.",
+        "matches": "Best first.",
+        "runner_up": "A row that is about as good as the best match.",
+    },
     ParodyWord: {
         **_WORD,
         **_TEXT,

@@ -10,10 +10,10 @@ import pydantic_core
 from pydantic import BaseModel, Field, create_model
 from starlette.responses import JSONResponse
 
-from kikiwake._sound import results
 from kikiwake._sound.documents.document import Place
 from kikiwake._sound.find import results as find_results
 from kikiwake._sound.lists import entries
+from kikiwake._sound.names import results
 from kikiwake._sound.parody import song
 from kikiwake._sound.phonetics import alignment
 from kikiwake._sound.shapes import SHAPES

@@ -11,8 +11,8 @@ from kikiwake._base.errors import UnreadableError
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.lists.entries import Query
 from kikiwake._sound.matching.matcher import Match
+from kikiwake._sound.names.pairs import find_pairs
 from kikiwake._sound.options import PairsOptions, SearchOptions
-from kikiwake._sound.pairs import find_pairs
 from kikiwake._sound.results import Hits
 from kikiwake._sound.search import Search
 from kikiwake._sound.shapes import as_json, hits_as_json
@@ -28,6 +28,7 @@ MAX_K = 100
 MAX_HITS = 1000
 MAX_PAIRED_ENTRIES = 20_000
 MAX_PAIRS = 10_000
+MAX_SAME_COLUMNS = 5
 # A search costs more the longer its query, and the more so where a word's start is free.
 _LONGEST_QUICK_QUERY: dict[Match, int] = {"whole": 10, "start": 10, "end": 5, "inside": 5}
 
@@ -50,7 +51,7 @@ class SearchRequest(QueryRequest):
     list_name: ListName = None
 
 
-@with_parameters(PairsOptions)
+@with_parameters(PairsOptions, same=MAX_SAME_COLUMNS)
 class PairsRequest(QueryRequest):
     list_name: ListName = None
 

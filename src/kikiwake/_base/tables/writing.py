@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from kikiwake._base.fields import is_reasoning
@@ -26,9 +27,13 @@ def _escape_formula(value: Any) -> str:
 
 
 def to_csv(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> str:
-    text = io.StringIO()
-    # Quoting everything keeps a cell whole where the spreadsheet splits at semicolons.
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(map(_escape_formula, columns))
-    writer.writerows([_escape_formula(row.get(column)) for column in columns] for row in rows)
-    return text.getvalue()
+    return "".join(csv_lines(columns, rows))
+
+
+def csv_lines(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """The header and then each row, as they are asked for."""
+    for cells in chain([columns], (map(row.get, columns) for row in rows)):
+        line = io.StringIO()
+        # Quoting everything keeps a cell whole where the spreadsheet splits at semicolons.
+        csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_escape_formula, cells))
+        yield line.getvalue()

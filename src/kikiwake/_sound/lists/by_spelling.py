@@ -42,11 +42,6 @@ class BySpelling(NamedTuple):
                 found.update(self.entries[start : bisect_right(hashes, wanted, start)].tolist())
         return found
 
-    def with_shared_hashes(self) -> NDArray[np.uint32]:
-        """The entries that may be spelled like another, in list order."""
-        repeats = np.flatnonzero(self.hashes[1:] == self.hashes[:-1])
-        return np.union1d(self.entries[repeats], self.entries[repeats + 1])
-
 
 def _hash(key: str) -> int:
     # A saved index holds these, so Python's own hash, which differs in each process, will not do.

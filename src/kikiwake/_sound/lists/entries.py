@@ -5,10 +5,15 @@ from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from kikiwake._base.errors import InputError, UnreadableError, quote
+from kikiwake._base.jsonable import to_json
 from kikiwake._base.progress import track_if_long
 from kikiwake._base.tables.table import MAX_ROWS
+from kikiwake._sound.lists.reading_cells import given_reading
 from kikiwake._sound.lists.reading_list import ReadingList
+from kikiwake._sound.lists.store import AsTyped
 from kikiwake._sound.phonetics.alignment import Step
 from kikiwake._sound.phonetics.reading import FINISHED_READING, readings_of
 
@@ -83,6 +88,7 @@ class ReadList(NamedTuple):
     readings: ReadingList
     unreadable: list[str]
     fields: dict[int, dict[str, str]]  # By the number of the word, for those that have any.
+    as_typed: AsTyped
 
 
 def read_entries(entries: Iterable[str | Entry]) -> ReadList:
@@ -93,9 +99,11 @@ def read_entries(entries: Iterable[str | Entry]) -> ReadList:
         entries = list(itertools.islice(entries, MAX_ROWS + 1))
     if len(entries) > MAX_ROWS:
         raise InputError(f"The word list is over the limit of {MAX_ROWS:,} words.")
-    result = ReadList([], ReadingList(), [], {})
+    givens, unread, counts = list[str](), list[str](), np.ones(len(entries), np.uint32)
+    result = ReadList([], ReadingList(), [], {}, AsTyped(counts, givens, {}, unread))
     for entry in track_if_long(entries, "Reading words"):
         word, given = (entry, "") if isinstance(entry, str) else word_and_reading(entry)
+        givens.append(given)
         try:
             if FINISHED_READING.fullmatch(given or word):
                 result.readings.firsts.append(given or word)
@@ -104,11 +112,17 @@ def read_entries(entries: Iterable[str | Entry]) -> ReadList:
             result.words.append(word)
         except UnreadableError:
             result.unreadable.append(word)
+            counts[len(givens) - 1] = 0
+            unread.append(to_json([word, _fields_of(entry)]))
             continue
-        if type(entry) is not str and (fields := getattr(entry, "fields", None)):
-            texts = {str(k): "" if value is None else str(value) for k, value in fields.items()}
-            result.fields[len(result.words) - 1] = texts
+        if type(entry) is not str and (fields := _fields_of(entry)):
+            result.fields[len(result.words) - 1] = fields
     return result
+
+
+def _fields_of(entry: str | Entry) -> dict[str, str]:
+    fields = getattr(entry, "fields", None) or {}
+    return {str(name): "" if value is None else str(value) for name, value in fields.items()}
 
 
 def word_and_reading(entry: object) -> tuple[str, str]:
@@ -117,5 +131,5 @@ def word_and_reading(entry: object) -> tuple[str, str]:
         case Entry(str(word), None):
             return word, ""
         case Entry(str(word), str(reading)):
-            return word, reading.strip()
+            return word, given_reading(word, reading.strip())
     raise InputError(f"A word list holds text, or Entry objects of text, not {quote(entry)}.")

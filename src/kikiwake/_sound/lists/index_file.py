@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from kikiwake._base.errors import InputError
 from kikiwake._base.files import StrPath, check_version, write_atomically
 from kikiwake._sound.lists.by_spelling import BySpelling
-from kikiwake._sound.lists.store import Column, Contents, PackedTexts, Texts, each_text
+from kikiwake._sound.lists.store import AsTyped, Column, Contents, PackedTexts, Texts, each_text
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.matching.ranking import Owners
@@ -64,10 +64,16 @@ def _pieces(contents: Contents) -> Iterator[Any]:
         arrays["frequencies"] = contents.frequencies
     for number, column in enumerate(contents.columns.values()):
         arrays |= _text_arrays(f"values{number}", column.values) | {f"codes{number}": column.codes}
+    if typed := contents.as_typed:
+        arrays |= {"entry_counts": typed.entry_counts} | _text_arrays("unread", typed.unread)
+        arrays |= _text_arrays("given", typed.readings)
+        for number, cells in enumerate(typed.cells.values()):
+            arrays |= _text_arrays(f"cells{number}", cells)
     header = {
         "format": _FORMAT,
         "version": FORMAT_VERSION,
         "columns": list(contents.columns),
+        "cells": list(typed.cells) if typed else [],
         "bytes": {name: array.nbytes for name, array in arrays.items()},
     }
     head = _FIRST_LINE + json.dumps(header).encode() + b"\n"
@@ -142,6 +148,12 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
     by_spelling = BySpelling(
         arrays["by_spelling.hashes"].view(_NUMBERS), arrays["by_spelling"].view(_NUMBERS)
     )
+    typed = None
+    if "entry_counts" in arrays:
+        cells = {str(name): texts(f"cells{at}") for at, name in enumerate(header["cells"])}
+        typed = AsTyped(
+            arrays["entry_counts"].view(_NUMBERS), texts("given"), cells, texts("unread")
+        )
     contents = Contents(
         Matcher(morae, trie, owners),
         texts("words"),
@@ -153,6 +165,7 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
         },
         arrays["frequencies"].view(_SHARES) if "frequencies" in arrays else None,
         by_spelling if len(by_spelling.hashes) else None,
+        typed,
     )
     if not _is_consistent(contents):
         raise ValueError("The arrays do not fit together.")
@@ -160,13 +173,19 @@ def _unpack(header: dict[str, Any], body: NDArray[np.uint8], end: int) -> Conten
 
 
 def _is_consistent(contents: Contents) -> bool:
-    matcher, words, readings, spellings, columns, frequencies, by_spelling = contents
+    matcher, words, readings, spellings, columns, frequencies, by_spelling, typed = contents
     costs, count = matcher.owners.costs, matcher.readings.size
     if len(matcher.trie.entries) != count or (len(costs) and (len(costs) != count or costs[0])):
         return False
     if by_spelling and (
         len(by_spelling.hashes) != len(by_spelling.entries)
         or by_spelling.entries.max() >= matcher.size
+    ):
+        return False
+    if typed and (
+        typed.entry_counts.sum() != matcher.size
+        or np.count_nonzero(typed.entry_counts == 0) != len(typed.unread)
+        or any(len(it) != len(typed.entry_counts) for it in (typed.readings, *typed.cells.values()))
     ):
         return False
     per_entry = [words, readings, spellings, frequencies]

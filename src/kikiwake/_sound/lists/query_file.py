@@ -7,8 +7,9 @@ from kikiwake._base.tables.options import TableOptions, WordFileOptions
 from kikiwake._base.tables.table import Table, report
 from kikiwake._sound.lists.entries import Query
 from kikiwake._sound.lists.frame_table import table_of_frame
-from kikiwake._sound.lists.word_columns import NO_VALUE, find_columns
-from kikiwake._sound.lists.word_file import joined_cells, read_word_table, text_of
+from kikiwake._sound.lists.reading_cells import given_reading, text_of
+from kikiwake._sound.lists.word_columns import find_columns
+from kikiwake._sound.lists.word_file import joined_cells, read_word_table
 
 QUERY_NAMES = ("query", "queries", "クエリ", "クエリー", "検索語")
 
@@ -32,7 +33,7 @@ def queries_of(table: Table, column: str | None = None) -> list[Query]:
     return [
         Query(
             text,
-            "" if reading.lower() in NO_VALUE else reading,
+            given_reading(text, reading),
             {name: text_of(row[at]) for at, name in others.items()},
             table.place(number),
         )

@@ -74,6 +74,15 @@ class Column(NamedTuple):
         return self.values[self.codes.item(number)]
 
 
+class AsTyped(NamedTuple):
+    """What the entries do not tell of a list's rows. All but `unread` have an item for each row."""
+
+    entry_counts: NDArray[np.uint32]  # A row that cannot be read has no entry.
+    readings: Texts  # As the user gave them, or "".
+    cells: Mapping[str, Texts]  # The columns of readings, and those that are joined into the words.
+    unread: Texts  # For each row with no entry, the JSON of its word and its fields.
+
+
 class Contents(NamedTuple):
     matcher: Matcher
     words: Texts
@@ -82,6 +91,7 @@ class Contents(NamedTuple):
     columns: Mapping[str, Column] = {}
     frequencies: NDArray[np.float32] | None = None  # Without them, they follow from the words.
     by_spelling: BySpelling | None = None  # So does this.
+    as_typed: AsTyped | None = None  # Without it, each entry is a row that gave its reading.
 
 
 def each_text(texts: Texts) -> Iterable[str]:

@@ -13,6 +13,7 @@ from kikiwake._base.errors import UnreadableError, quote
 from kikiwake._base.fields import name_key
 from kikiwake._base.tables.layout import Schema
 from kikiwake._base.tables.table import Row, Table
+from kikiwake._sound.lists.reading_cells import NO_VALUE
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._sound.phonetics.sounds import to_sounds
 
@@ -23,8 +24,6 @@ READING_NAMES = """pronunciation 発音 reading readings yomi yomigana furigana 
     hiragana 読み よみ ヨミ 読み方 読み仮名 読みがな よみがな ヨミガナ ふりがな フリガナ 振り仮名
     かな カナ 仮名 ルビ ひらがな カタカナ よみかた ヨミカタ""".split()
 _HEADINGS = "駅名 氏名 名称 表層形 見出し語 商品名 会社名 企業名 曲名 店名 学校名 選手名".split()
-# How R, pandas, databases and spreadsheets write an empty cell.
-NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 _READING_PARTS = re.compile("|".join(sorted(READING_NAMES, key=len, reverse=True)) + r"|[\W_]")
 _KANA = re.compile(r"(?=.*[ぁ-ゖァ-ヺ])[^一-鿿]+")
 _HIRAGANA = re.compile(r"(?=.*[ぁ-ゖ])[^一-鿿ァ-ヺ]+")

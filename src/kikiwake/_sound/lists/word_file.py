@@ -1,41 +1,36 @@
 """A user's word list, from a table or a dictionary."""
 
-import re
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from kikiwake._base.errors import UnreadableError, first_few, quote
 from kikiwake._base.fields import name_key
 from kikiwake._base.files import StrPath, read_bytes
+from kikiwake._base.jsonable import to_json
 from kikiwake._base.progress import track_if_long
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.tables.table import SizeCheck, Summary, Table, report
 from kikiwake._base.tables.table_file import fill_table, open_table
-from kikiwake._base.tables.writing import cell_text
 from kikiwake._sound.lists.dictionaries import read_dictionary
 from kikiwake._sound.lists.frame_table import table_of_frame
+from kikiwake._sound.lists.reading_cells import given_reading, readings_in, text_of
 from kikiwake._sound.lists.reading_list import ReadingList
-from kikiwake._sound.lists.store import Column
-from kikiwake._sound.lists.word_columns import NO_VALUE, find_columns, parts_of, word_schema
-from kikiwake._sound.phonetics.kana import is_silent
+from kikiwake._sound.lists.store import AsTyped, Column
+from kikiwake._sound.lists.word_columns import find_columns, parts_of, word_schema
 from kikiwake._sound.phonetics.lattice import Reading, cheapest
-from kikiwake._sound.phonetics.reading import read, readings_of
+from kikiwake._sound.phonetics.reading import read
 
-_BETWEEN = re.compile("[/／|｜;；,，、]")
-_BRACKETS = re.compile(r"[(（\[［【〔](?<=..)([^(（\[［【〔]*)[)）\]］】〕]([\w\s・]*)")
-_KANJI = re.compile("[一-鿿]")
-_BOTH, _MOST_READINGS = r"\2/\1\2", 100
+_MOST_READINGS = 100
 
 
 class WordList(NamedTuple):
     words: list[str]
     readings: ReadingList
     columns: dict[str, Column]
-
-
-def text_of(cell: Any) -> str:
-    return (cell if isinstance(cell, str) else cell_text(cell)).strip()
+    as_typed: AsTyped
 
 
 def joined_cells(table: Table, columns: list[int]) -> list[Any]:
@@ -87,25 +82,34 @@ def word_list_of(table: Table, options: WordFileOptions) -> tuple[WordList, Summ
     word_at, reading_at = find_columns(table, options.word_column, options.reading_column)
     word_cells, reading_cells = joined_cells(table, word_at), joined_cells(table, reading_at)
     words, readings, kept, unreadable = list(map(text_of, word_cells)), ReadingList(), [], []
+    others = [(at, name) for at, name in enumerate(table.columns) if at not in word_at + reading_at]
+    givens, unread = [], []
     for number, word in enumerate(track_if_long(words, "Reading words")):
         if "\n" in word and ("\t" in word or "," in word):
             fault = f'has a stray " on {table.place(number)}, whose word swallows the lines below.'
             raise table.error(fault, "unpaired_quote", line=table.lines[number])
+        row = table.rows[number]
+        givens.append(given_reading(word, text_of(reading_cells[number])))
         try:
             if len(word_at) == len(reading_at) > 1:
-                found = _readings_by_part(table.rows[number], word_at, reading_at)
+                found = _readings_by_part(row, word_at, reading_at)
             else:
-                found = _readings(word_cells[number], reading_cells[number])
+                found = readings_in(word_cells[number], reading_cells[number])
             for of_entry in found:
                 readings.add(of_entry)
             kept += [number] * len(found)
         except UnreadableError:
             unreadable.append(f"{table.place(number)} ({quote(word) if word else 'no word'})")
+            unread.append(to_json([word, {name: text_of(row[at]) for at, name in others}]))
     if not kept:
         raise table.error(f"has no word that can be read: {first_few(unreadable)}.", "no_words")
-    others = [(at, name) for at, name in enumerate(table.columns) if at not in word_at + reading_at]
     columns = {name: Column.of([text_of(table.rows[n][at]) for n in kept]) for at, name in others}
-    return WordList([words[n] for n in kept], readings, columns), table.summary(unreadable, "words")
+    used = sorted({*reading_at, *(word_at if len(word_at) > 1 else [])})
+    cells = {table.columns[at]: [text_of(row[at]) for row in table.rows] for at in used}
+    counts = np.bincount(kept, minlength=len(words)).astype(np.uint32)
+    typed = AsTyped(counts, givens, cells, unread)
+    word_list = WordList([words[n] for n in kept], readings, columns, typed)
+    return word_list, table.summary(unreadable, "words")
 
 
 def _readings_by_part(
@@ -113,7 +117,7 @@ def _readings_by_part(
 ) -> list[list[Reading]]:
     """Where the columns pair up, as 姓+名 and せい+めい do, each part is read by itself."""
     pairs = zip(word_at, reading_at, strict=True)
-    each = [_readings(row[word], row[reading]) for word, reading in pairs if text_of(row[word])]
+    each = [readings_in(row[word], row[reading]) for word, reading in pairs if text_of(row[word])]
     if prod(map(len, each)) > _MOST_READINGS:
         raise UnreadableError
     return [_joined(parts) for parts in product(*each)]
@@ -127,24 +131,3 @@ def _joined(parts: tuple[list[Reading], ...]) -> list[Reading]:
         whole = [Reading(read(a.kana + b.kana), a.cost + b.cost) for a in whole for b in part]
         whole = cheapest(whole) if len(whole) > 1 else whole
     return whole
-
-
-def _readings(word_cell: Any, cell: Any) -> list[list[Reading]]:
-    """The readings of each entry that the row gives.
-
-    A cell may give several entries, as にほん/にっぽん or ナカジマ（ナカシマ） do, unless the
-    word has such marks too. Brackets that hold kanji are a note.
-    """
-    word, text = text_of(word_cell), text_of(cell)
-    if not word or type(word_cell) in (list, dict, bool) or type(cell) in (dict, bool):
-        raise UnreadableError
-    if text.lower() in NO_VALUE:
-        return [readings_of(word)]
-    if _BRACKETS.search(text) and not _BRACKETS.search(word):
-        # What follows the brackets ends both readings, as in ナカジマ（ナカシマ）タロウ.
-        text = _BRACKETS.sub(lambda it: it.expand(r"\2" if _KANJI.search(it[1]) else _BOTH), text)
-    texts = _BETWEEN.split(text) if _BETWEEN.search(text) and not _BETWEEN.search(word) else [text]
-    if isinstance(cell, list):
-        texts = list(map(text_of, cell))
-    given = [text for text in texts if not all(map(is_silent, text))]
-    return [readings_of(word, reading) for reading in given or [""]]

@@ -64,6 +64,11 @@ class Readings(NamedTuple):
         )
 
 
+def joined(first: Readings, second: Readings) -> Readings:
+    starts = np.concatenate([first.starts, second.starts[1:] + first.starts[-1]])
+    return Readings(np.concatenate([first.morae, second.morae]), starts)
+
+
 def ranges(starts: NDArray[np.integer], ends: NDArray[np.integer]) -> NDArray[np.int64]:
     """The numbers of each `range(start, end)`, one range after another."""
     shifts = np.repeat(ends - np.cumsum(ends - starts), ends - starts)

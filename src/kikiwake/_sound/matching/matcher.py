@@ -124,12 +124,13 @@ class Matcher:
         allowed: NDArray[np.bool_] | None = None,
         groups: NDArray[np.uint32] | None = None,
         exclude_same: bool = False,
+        roots: Numbers | None = None,
     ) -> Matches:
         """The `k` best entries for each query, within its cutoff.
 
         `match` says where in an entry the query lies. Of the readings that share a number in
         `groups` (each below the number of readings), only the best is kept. By default, those
-        are the readings of one entry.
+        are the readings of one entry. `roots` has each query's root, if the trie has several.
         """
         open_start = match in _OPEN_START
         trie = self._trie_of_endings() if open_start else self.trie
@@ -153,6 +154,7 @@ class Matcher:
             queries.starts,
             _NO_NUMBERS if cutoffs is None else cutoffs,
             k=int(min(k, self.readings.size)),
+            roots=_NO_NUMBERS if roots is None else roots,
             open_end=match in _OPEN_END,
             exclude_same=bool(exclude_same),
         )

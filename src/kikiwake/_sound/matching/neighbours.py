@@ -6,7 +6,6 @@ be frugal near the root, where the branches are many. It is Mihov and Schulz's m
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kikiwake._sound.matching.bounds import Costs, costs_for_walk, costs_of
 from kikiwake._sound.matching.encoding import BYTE, SOUND_AFTER, Readings, Sounds
@@ -25,32 +24,31 @@ _SAME_SOUND = np.tile(np.arange(1 << BYTE, dtype=np.uint8), (FINAL + 1, 1))
 class Neighbours:
     """Threads may share it."""
 
-    def __init__(
-        self, matcher: Matcher, profile: Profile, allowed: NDArray[np.bool_] | None
-    ) -> None:
+    def __init__(self, matcher: Matcher, profile: Profile, roots: Numbers) -> None:
+        """`roots` has the root of each reading in the matcher's trie."""
         self._matcher, self._profile = matcher, profile
-        self._candidates = EVERY_ENTRY.among(allowed)._replace(owners=matcher.owners)
+        self._candidates = EVERY_ENTRY._replace(owners=matcher.owners)
         readings = matcher.readings
         sounds = _backwards(readings.sounds(), readings)
         plain = np.where(sounds > FINAL, sounds - FINAL, sounds).astype(np.uint8)
-        self._backward_trie = build_trie(Readings(plain, readings.starts), _SAME_SOUND)
+        self._backward_trie = build_trie(Readings(plain, readings.starts), _SAME_SOUND, roots)
         # That trie does not mark a word's last sound, so its walk takes the cheaper of two costs.
         costs = profile.costs
         either = np.minimum(costs[:, 1 : FINAL + 1], costs[:, FINAL + 1 :])
         self._backward_costs = costs_for_walk(costs, np.hstack([costs[:, :1], either, either]))
 
-    def of(self, queries: Readings, cutoffs: Numbers) -> Matches:
+    def of(self, queries: Readings, cutoffs: Numbers, roots: Numbers) -> Matches:
         """The matches of each query, in no order, with one for each reading of an entry."""
         sounds, middles = queries.sounds(), queries.lengths // 2
-        forward = self._walk(
-            self._matcher.trie, costs_of(self._profile, False), sounds, queries, cutoffs, middles
-        )
+        costs = costs_of(self._profile, False)
+        forward = self._walk(self._matcher.trie, costs, sounds, queries, cutoffs, roots, middles)
         backward = self._walk(
             self._backward_trie,
             self._backward_costs,
             _backwards(sounds, queries),
             queries,
             cutoffs,
+            roots,
             queries.lengths - 1 - middles,
         )
         size = self._matcher.readings.size
@@ -58,8 +56,8 @@ class Neighbours:
         new = backward.take(~np.isin(codes, known, assume_unique=True, kind="sort"))
         new.distances[:] = self._matcher.align(queries, new, self._profile).distances()
         if self._matcher.has_other_readings:
-            costs = self._matcher.owners.costs[new.readings]
-            new.distances[:] = with_reading_cost(new.distances, costs)
+            extra = self._matcher.owners.costs[new.readings]
+            new.distances[:] = with_reading_cost(new.distances, extra)
         new = new.take(new.distances <= cutoffs[new.queries])
         return Matches(np.hstack([forward.table, new.table]))
 
@@ -70,6 +68,7 @@ class Neighbours:
         sounds: Sounds,
         queries: Readings,
         cutoffs: Numbers,
+        roots: Numbers,
         frugal_places: Numbers,
     ) -> Matches:
         entries = self._matcher.readings
@@ -86,6 +85,7 @@ class Neighbours:
             cutoffs,
             k=entries.size,
             frugal_places=frugal_places,
+            roots=roots,
         )
         return Matches(search_all(job))
 

@@ -53,6 +53,7 @@ class Job(NamedTuple):
     end_count: int = 0
     # Up to this place in the query, a match must have spent no more than half of the cutoff.
     frugal_places: Numbers = np.zeros(0, np.int64)
+    roots: Numbers = np.zeros(0, np.int64)  # Where each walk starts, if the trie has several.
     open_end: bool = False
     same_length: bool = False
     each_prefix: bool = False
@@ -85,7 +86,7 @@ def _search(
     """
     arrays = Job(*fields)
     job, found, room = pointers(arrays), pointers(table), table.shape[1]
-    longest, entry_count = int64(arrays.trie.nodes[0].most), len(arrays.trie.entries)
+    entry_count = len(arrays.trie.entries)
     rows = skip(pointers(ints), _ROOM_FOR_TABLES)
     columns = skip(rows, _WIDEST_ROW * DEPTHS)
     sounds = skip(columns, _WIDEST_ROW * DEPTHS)
@@ -103,8 +104,10 @@ def _search(
         end_costs = skip(job.end_costs, number * job.end_count)
         cutoff = job.cutoffs[number] if is_given(job.cutoffs) else NEVER // 2
         frugal_place = job.frugal_places[number] if is_given(job.frugal_places) else -1
+        root = job.roots[number] if is_given(job.roots) else 0
+        longest = int64(arrays.trie.nodes[root].most)
         task = Task(
-            query, length, job.costs.exact, cutoff, job.open_end, end_costs, job.same_length
+            root, query, length, job.costs.exact, cutoff, job.open_end, end_costs, job.same_length
         )
         tables = tables_for(
             query,

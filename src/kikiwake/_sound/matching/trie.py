@@ -26,6 +26,7 @@ NODE = np.dtype(
 )
 
 _END_OF_CHAIN = -1
+_ONE_ROOT = np.zeros(1, np.int64)
 
 
 class Trie(NamedTuple):
@@ -33,9 +34,19 @@ class Trie(NamedTuple):
     entries: NDArray[np.uint32]  # The numbers of the readings, ascending within each leaf.
 
 
-def build_trie(readings: Readings, sound_after: Morae = SOUND_AFTER) -> Trie:
-    numbers = np.arange(readings.size, dtype=np.uint32)
-    return _build(readings, numbers, readings.starts[:-1].copy(), sound_after)
+def build_trie(
+    readings: Readings, sound_after: Morae = SOUND_AFTER, roots: NDArray[np.int64] | None = None
+) -> Trie:
+    """With `roots`, each reading hangs from that node, and a walk from there meets no others.
+
+    The roots are numbered from 0, and each must have a reading.
+    """
+    if roots is None:
+        numbers, heads = np.arange(readings.size, dtype=np.uint32), _ONE_ROOT
+    else:
+        numbers = np.argsort(roots, kind="stable").astype(np.uint32)
+        heads = np.flatnonzero(np.diff(roots[numbers], prepend=-1))
+    return _build(readings, numbers, readings.starts[numbers], sound_after, heads)
 
 
 def build_trie_of_endings(readings: Readings) -> Trie:
@@ -48,19 +59,25 @@ def build_trie_of_endings(readings: Readings) -> Trie:
         )
     places = np.flatnonzero(readings.morae != LONG_MARK)
     numbers = np.repeat(np.arange(readings.size, dtype=np.uint32), lengths)[places]
-    return _build(readings, numbers, places, SOUND_AFTER)
+    return _build(readings, numbers, places, SOUND_AFTER, _ONE_ROOT)
 
 
 def _build(
-    readings: Readings, numbers: NDArray[np.uint32], places: NDArray[np.int64], sound_after: Morae
+    readings: Readings,
+    numbers: NDArray[np.uint32],
+    places: NDArray[np.int64],
+    sound_after: Morae,
+    heads: NDArray[np.int64],
 ) -> Trie:
     left = (readings.starts[numbers + 1] - places).astype(np.uint8)
     # This is room for words that share nothing. The pages that stay unused cost no memory.
-    trie = Trie(np.empty(int(left.sum()) + 1, NODE), np.empty(len(numbers), np.uint32))
-    following = np.append(np.arange(1, len(numbers)), _END_OF_CHAIN)
+    trie = Trie(np.empty(int(left.sum()) + len(heads), NODE), np.empty(len(numbers), np.uint32))
+    trie.nodes["first"][: len(heads)], trie.nodes["sound"][: len(heads)] = heads, GAP
+    following = np.arange(1, len(numbers) + 1)
+    following[heads - 1] = _END_OF_CHAIN  # Each root's words are a chain, from its head on.
     scratch = np.zeros((MAX_MORAE + 2) * (MOST_CHILDREN + 1), np.int64)
     words = _Words(readings.morae, sound_after, numbers, places, left, following)
-    trie.nodes.resize(_grow(words, trie, scratch), refcheck=False)
+    trie.nodes.resize(_grow(words, trie, len(heads), scratch), refcheck=False)
     _measure_branches(trie.nodes, IS_FULL)
     return trie
 
@@ -77,7 +94,7 @@ class _Words(NamedTuple):
 
 
 @threaded_kernel
-def _grow(all_words: _Words, trie: Trie, scratch: NDArray[np.int64]) -> int:
+def _grow(all_words: _Words, trie: Trie, root_count: int, scratch: NDArray[np.int64]) -> int:
     """Deal each node's words out to its children, depth first, so that a branch lies together.
 
     Until a node is dealt, its `first` is the first of its words, and `following` chains the rest.
@@ -87,10 +104,11 @@ def _grow(all_words: _Words, trie: Trie, scratch: NDArray[np.int64]) -> int:
     newest_child = pointers(scratch)
     last_word = skip(newest_child, MOST_CHILDREN + 1)
     waiting = skip(last_word, MOST_CHILDREN + 1)
-    record(nodes, 0).first, record(nodes, 0).sound = 0, GAP
-    top, node_count, entry_count = 1, 1, 0
+    top, root, node_count, entry_count = 0, 0, root_count, 0
 
-    while top:
+    while top or root < root_count:
+        if top == 0:
+            waiting[0], top, root = root, 1, root + 1
         top -= 1
         node = record(nodes, waiting[top])
         word = int64(node.first)

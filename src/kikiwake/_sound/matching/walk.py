@@ -26,6 +26,7 @@ _NODES_IN_A_CACHE_LINE = 64 // NODE.itemsize
 class Task(NamedTuple):
     """One query, and all that decides what it matches."""
 
+    root: int
     query: Sounds
     length: int
     costs: Ints
@@ -68,7 +69,7 @@ def walk(
     """Depth first, the most promising child first, so that the k-th best cost falls early."""
     nodes, least_keys, rows, visits = trie.nodes, candidates.least_keys, path.rows, path.visits
     worst, limit = heaps.keys[0], task.cutoff
-    node, top, depth = record(nodes, 0), int64(0), int64(0)
+    node, top, depth = record(nodes, task.root), int64(0), int64(0)
     for cell in range(tables.width):
         rows[cell] = 0
     path.settled[0] = NEVER

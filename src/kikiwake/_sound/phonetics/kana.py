@@ -3,6 +3,7 @@
 import functools
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _KANA = "ぁ-ゖァ-ヺ"
 _WAVES = "~〜〰∼⁓"
@@ -62,11 +63,23 @@ FOLDED_KANA = "".join(
 _ALL_KANA = re.compile(f"[{FOLDED_KANA}ー]+")
 
 KANJI = "々〆〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_ANY_KANJI = re.compile(f"[{KANJI}]")
+
+SMALL_KANA, LARGE_KANA = "ァィゥェォッャュョヮ", "アイウエオツヤユヨワ"
+_TO_LARGE = dict(zip(SMALL_KANA, LARGE_KANA, strict=True))
+_TO_LARGE_KATAKANA = str.maketrans(
+    _TO_LARGE | {hiragana: _TO_LARGE.get(kana, kana) for hiragana, kana in _KATAKANA.items()}
+)
 
 
 def tidy(text: str) -> str:
     """Settle width, radicals, voicing marks, long-vowel look-alikes and iteration marks."""
     return _ITERATED.sub(_write_out_iteration, _settle_long_vowels(_settle_width(text)))
+
+
+def tidy_all(texts: Iterable[str]) -> list[str]:
+    """One call for all the texts is many times faster than one for each."""
+    return tidy("".join([text.replace("\0", "\ufffd") + "\0" for text in texts])).split("\0")[:-1]
 
 
 def tidy_with_offsets(text: str) -> tuple[str, list[int]]:
@@ -119,6 +132,15 @@ def fold(text: str) -> str:
 
 def to_hiragana(text: str) -> str:
     return text.translate(_HIRAGANA)
+
+
+def in_large_katakana(text: str) -> str:
+    """As a bank writes kana. Each letter keeps its place."""
+    return text.translate(_TO_LARGE_KATAKANA)
+
+
+def has_kanji(text: str) -> bool:
+    return _ANY_KANJI.search(text) is not None
 
 
 def is_kana(text: str) -> bool:

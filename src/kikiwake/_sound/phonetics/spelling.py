@@ -46,7 +46,8 @@ def spelling_key(text: str) -> str:
 
 def spelling_keys(texts: Iterable[str]) -> list[str]:
     """One call for all the texts is many times faster than one for each."""
-    return spelling_key("\0".join([text.replace("\0", "\ufffd") for text in texts])).split("\0")
+    all_in_one = "".join([text.replace("\0", "\ufffd") + "\0" for text in texts])
+    return spelling_key(all_in_one).split("\0")[:-1]
 
 
 def keys_less_a_letter(key: str) -> set[str]:

@@ -13,8 +13,8 @@ from kikiwake._base.tables.table import Row, Table, count_names, report
 from kikiwake._base.tables.table_file import fill_table, open_table
 from kikiwake._sound.index import Index, words_and_readings
 from kikiwake._sound.lists.query_file import QUERY_NAMES
+from kikiwake._sound.lists.reading_cells import text_of
 from kikiwake._sound.lists.word_columns import READING_NAMES, SAME_SOUND, find_columns, similarity
-from kikiwake._sound.lists.word_file import text_of
 from kikiwake._sound.phonetics.reading import read
 from kikiwake._tasks.benchmark.loaders import parse_dataset
 

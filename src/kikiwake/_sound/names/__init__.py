@@ -1,0 +1,1 @@
+"""Compare the rows of lists as names: pairs and groups in one list, and links between two."""

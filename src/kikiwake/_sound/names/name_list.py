@@ -1,0 +1,116 @@
+"""The distinct names of a list, each with its rows, its legal form and all its readings."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from kikiwake._base.errors import warn
+from kikiwake._base.progress import track_if_long
+from kikiwake._sound.lists.by_spelling import BySpelling
+from kikiwake._sound.lists.entries import Entry
+from kikiwake._sound.lists.filters import Where
+from kikiwake._sound.lists.legal_forms import without_legal_form
+from kikiwake._sound.lists.reading_cells import is_placeholder
+from kikiwake._sound.lists.store import Decoded
+from kikiwake._sound.matching.encoding import Readings, encode, joined, ranges
+from kikiwake._sound.matching.matcher import Numbers
+from kikiwake._sound.names.name_readings import further_readings, read_bare_name
+from kikiwake._sound.names.rows import Rows
+from kikiwake._sound.names.shared_parts import SharedParts
+from kikiwake._sound.phonetics.kana import tidy_all
+from kikiwake._sound.phonetics.lattice import Reading
+from kikiwake._sound.phonetics.profile import Profile
+
+
+class NameList:
+    """Rows that have the same word, reading and block are one name, which is compared only once.
+
+    A block is the rows' values in the columns that must be the `same`. The readings of a name lie
+    together, with its first reading first, and `owners` has the name of each.
+    """
+
+    def __init__(
+        self, rows: Rows, profile: Profile, same: Sequence[str], where: Where | None = None
+    ) -> None:
+        self.rows = rows
+        rows_by_name = _rows_by_name(rows, rows.allowed(where), same)
+        self.rows_of = list(rows_by_name.values())
+        self.blocks = [block for block, _, _ in rows_by_name]
+        self.words: list[str] = []  # Without their legal forms.
+        self.forms: list[int] = []
+        readings, owners, costs = self._read(
+            tidy_all(word for _, word, _ in rows_by_name),
+            tidy_all(given for _, _, given in rows_by_name),
+        )
+        firsts = np.unique(owners, return_index=True)[1]
+        self.shared_parts = SharedParts(readings.take(firsts))
+        short = self.shared_parts.shorten(readings, profile.costs)
+        owners = np.concatenate([owners, owners[short.numbers]])
+        order = np.argsort(owners, kind="stable")
+        self.readings = joined(readings, short.readings).take(order)
+        self.owners: Numbers = owners[order]
+        self.costs: Numbers = np.concatenate([costs, costs[short.numbers] + short.costs])[order]
+        self.starts: Numbers = self.owners.searchsorted(np.arange(len(self) + 1))
+        self.kana = Decoded(self.readings)
+
+    def __len__(self) -> int:
+        return len(self.rows_of)
+
+    @cached_property
+    def by_spelling(self) -> BySpelling:
+        return BySpelling.of(self.words)
+
+    def entry(self, row: int, reading: int) -> Entry:
+        return self.rows.entry(row, self.kana[reading])
+
+    def _read(self, words: list[str], givens: list[str]) -> tuple[Readings, Numbers, Numbers]:
+        """Each reading with its name and its cost. Those that the index has are not read again."""
+        lexicon, starts = self.rows.lexicon, self.rows.starts
+        first_rows = np.array([rows[0] for rows in self.rows_of], np.int64)
+        in_index, new, new_owners = [], list[Reading](), []
+        names = list(zip(words, givens, starts[first_rows].tolist(), strict=True))
+        for name, (word, given, entry) in enumerate(track_if_long(names, "Reading names")):
+            bare, bare_given = without_legal_form(word), without_legal_form(given)
+            self.words.append(bare.text)
+            self.forms.append(bare.forms | bare_given.forms)
+            is_changed = bare_given.text != given if given else bare.text != word
+            own = read_bare_name(bare.text, bare_given.text) if is_changed else []
+            if not own:
+                in_index.append(name)
+            first = own[0].kana if own else lexicon.contents.readings[entry]
+            if own := own + further_readings(bare.text, bare_given.text, first):
+                new += own
+                new_owners += [name] * len(own)
+
+        matcher, rows = lexicon.matcher, first_rows[in_index]
+        begins, ends = (matcher.first_readings(starts[at]) for at in (rows, rows + 1))
+        numbers = ranges(begins, ends)
+        costs = matcher.owners.costs[numbers] if matcher.has_other_readings else 0 * numbers
+        owners = np.array(in_index).repeat(ends - begins)
+        return (
+            joined(matcher.readings.take(numbers), encode(reading.kana for reading in new)),
+            np.concatenate([owners, new_owners]).astype(np.int64),
+            np.concatenate([costs, [reading.cost for reading in new]]).astype(np.int64),
+        )
+
+
+def _rows_by_name(
+    rows: Rows, allowed: Numbers, same: Sequence[str]
+) -> dict[tuple[tuple[str, ...], str, str], list[int]]:
+    words, givens = rows.lexicon.contents.words, rows.typed.readings
+    names: dict[tuple[tuple[str, ...], str, str], list[int]] = {}
+    blanks, entries = 0, rows.starts[allowed].tolist()
+    for row, entry, block in zip(
+        allowed.tolist(), entries, rows.blocks(allowed, same), strict=True
+    ):
+        if not all(block):
+            blanks += 1
+        elif givens[row] or not is_placeholder(words[entry]):
+            names.setdefault((block, words[entry], givens[row]), []).append(row)
+    if blanks:
+        warn(
+            f"{blanks:,} of {len(allowed):,} rows have no value in {' or '.join(same)}, "
+            "so they match no row."
+        )
+    return names
