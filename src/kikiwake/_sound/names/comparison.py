@@ -16,6 +16,7 @@ from kikiwake._sound.matching.ranking import Owners
 from kikiwake._sound.matching.similarity import cutoffs_for, deletion_costs_of, similarities
 from kikiwake._sound.matching.threads import CORES
 from kikiwake._sound.matching.trie import build_trie
+from kikiwake._sound.names.kanji_by_kanji import read_as
 from kikiwake._sound.names.name_list import NameList
 from kikiwake._sound.names.shared_parts import cost_of_a_mora
 from kikiwake._sound.phonetics.comparing import factor_of
@@ -25,6 +26,10 @@ from kikiwake._sound.phonetics.spelling import spelling_difference
 # Whatever a name shares with others, it counts for at least this many morae, if it has them.
 _FEWEST_MORAE = 3
 _NO_BLOCK = -1
+# Such a reading costs more than any in the trie, and is never a sure match.
+_RARE_READING_COST, _MOST_BY_A_RARE_READING = 1000, 0.89
+# In place of a reading's number, this says that the name was read as the other of its pair is.
+THE_OTHERS_READING = -1
 BATCH = 256
 
 
@@ -133,6 +138,25 @@ class Comparison:
         scores = similarities(distances, self._sizes[ones[at]])
         found = Findings(ones[at], matches.entries, numbers[at], matches.readings, scores)
         return found.take(distances <= limits[at]).best()
+
+    def by_rare_readings(self, names: Numbers, min_similarity: float) -> Findings:
+        """The matches of these names in which kanji are read in a way that is not in the trie."""
+        queries, targets = self.queries, self.targets
+        some, every = names.tolist(), range(len(targets))
+        forth = np.array([*read_as(queries, some, targets, every)], np.int64).reshape(-1, 2).T
+        back = np.array([*read_as(targets, every, queries, some)], np.int64).reshape(-1, 2).T
+        ones = np.concatenate([forth[0], queries.owners[back[1]]])
+        others = np.concatenate([targets.owners[forth[1]], back[0]])
+        scores = similarities(np.full(len(ones), _RARE_READING_COST), self._sizes[ones])
+        found = Findings(
+            ones,
+            others,
+            np.concatenate([np.full(len(forth[0]), THE_OTHERS_READING), back[1]]),
+            np.concatenate([forth[1], np.full(len(back[0]), THE_OTHERS_READING)]),
+            np.minimum(scores, _MOST_BY_A_RARE_READING),
+        )
+        is_in_block = self._roots[ones] == self._target_roots[others]
+        return found.take(is_in_block & (found.scores >= min_similarity))
 
     def in_batches(
         self, work: Callable[[Numbers], Findings], names: Numbers, size: int = BATCH

@@ -31,7 +31,7 @@ def link_lists(lexicon: Lexicon, other: Lexicon, options: LinkOptions, most: int
         )
 
     def match(candidate: Candidate) -> Match:
-        entry = other_rows.with_all_columns(candidate.row, others.kana[candidate.reading])
+        entry = other_rows.with_all_columns(candidate.row, candidate.reading)
         return Match(entry, candidate.similarity)
 
     linked: dict[int, LinkedRow] = {}
@@ -40,7 +40,7 @@ def link_lists(lexicon: Lexicon, other: Lexicon, options: LinkOptions, most: int
             continue
         rival, matches = _rival(candidates), list(map(match, candidates[: options.k]))
         doubt = "runner-up" if rival else _doubt(names, name, others, candidates[0])
-        reading, runner_up = names.kana[candidates[0].query_reading], rival and match(rival)
+        reading, runner_up = candidates[0].query_reading, rival and match(rival)
         for row in names.rows_of[name]:
             linked[row] = LinkedRow(rows.with_all_columns(row, reading), matches, doubt, runner_up)
     in_order = (

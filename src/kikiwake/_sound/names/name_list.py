@@ -18,7 +18,7 @@ from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.names.name_readings import further_readings, read_bare_name
 from kikiwake._sound.names.rows import Rows
 from kikiwake._sound.names.shared_parts import SharedParts
-from kikiwake._sound.phonetics.kana import tidy_all
+from kikiwake._sound.phonetics.kana import has_kanji, tidy_all
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import Profile
 
@@ -39,6 +39,7 @@ class NameList:
         self.blocks = [block for block, _, _ in rows_by_name]
         self.words: list[str] = []  # Without their legal forms.
         self.forms: list[int] = []
+        self.is_guessed: list[bool] = []  # Whether it is in kanji, with no reading given.
         readings, owners, costs = self._read(
             tidy_all(word for _, word, _ in rows_by_name),
             tidy_all(given for _, _, given in rows_by_name),
@@ -74,6 +75,7 @@ class NameList:
             bare, bare_given = without_legal_form(word), without_legal_form(given)
             self.words.append(bare.text)
             self.forms.append(bare.forms | bare_given.forms)
+            self.is_guessed.append(not given and has_kanji(bare.text))
             is_changed = bare_given.text != given if given else bare.text != word
             own = read_bare_name(bare.text, bare_given.text) if is_changed else []
             if not own:

@@ -110,7 +110,7 @@ def _nearest_of_each(
     in_order = sorted((row, name) for name, rows in enumerate(names.rows_of) for row in rows)
     require_few_enough_for_each(len(in_order), min(k, len(in_order)), most)
     # A row is among its own best rows.
-    best, entry = best_rows(comparison, k + 1, min_similarity), functools.cache(names.entry)
+    best, entry = best_rows(comparison, k + 1, min_similarity), functools.cache(names.rows.entry)
     pairs = [
         [
             Pair(entry(row, it.query_reading), entry(it.row, it.reading), it.similarity)

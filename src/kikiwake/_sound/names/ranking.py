@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kikiwake._sound.names.comparison import Comparison, gathered
+from kikiwake._sound.names.comparison import THE_OTHERS_READING, Comparison, gathered
 from kikiwake._sound.phonetics.kana import has_kanji
 
 # A similarity that is within this of another is about as good.
@@ -20,8 +20,8 @@ class Candidate(NamedTuple):
     row: int
     name: int
     similarity: float
-    query_reading: int
-    reading: int
+    query_reading: str
+    reading: str
     has_same_form: bool
     has_same_kanji: bool
 
@@ -39,18 +39,23 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
     if min_similarity < close:
         is_settled = np.bincount(found.ones, found.scores >= close + MARGIN, len(queries)) >= k
         search = functools.partial(comparison.nearest, min_similarity=min_similarity, k=k + _SPARE)
-        found = gathered([found, *comparison.in_batches(search, names[~is_settled[names]])]).best()
+        rest = names[~is_settled[names]]
+        rare = comparison.by_rare_readings(rest, min_similarity)
+        found = gathered([found, *comparison.in_batches(search, rest), rare]).best()
 
     same = spelled.take(spelled.scores == 1)
     same_spelling = set(zip(same.ones.tolist(), same.others.tolist(), strict=True))
     best: list[list[Candidate]] = [[] for _ in range(len(queries))]
-    for one, other, query_reading, reading, score in found.each():
+    for one, other, one_reading, other_reading, score in found.each():
+        query_reading = "" if one_reading == THE_OTHERS_READING else queries.kana[one_reading]
+        reading = "" if other_reading == THE_OTHERS_READING else targets.kana[other_reading]
+        readings = query_reading or reading, reading or query_reading
         agreement = (
             queries.forms[one] != 0 and queries.forms[one] == targets.forms[other],
             (one, other) in same_spelling and has_kanji(queries.words[one]),
         )
         for row in targets.rows_of[other][: k + 1]:
-            best[one].append(Candidate(row, other, score, query_reading, reading, *agreement))
+            best[one].append(Candidate(row, other, score, *readings, *agreement))
     for candidates in best:
         candidates.sort(key=_order)
     return best

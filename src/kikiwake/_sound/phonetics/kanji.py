@@ -41,6 +41,11 @@ def guess_readings(kanji: str, is_known_word: bool, least_chance: float) -> dict
     return chances
 
 
+def known_readings(character: str) -> list[str]:
+    """Each way in which the kanji is read anywhere, however seldom."""
+    return re.findall(r"[^\d\s]+", _lines().get(character, "")[1:])
+
+
 @functools.cache
 def _shares(character: str, place: str, kind: str) -> tuple[int, list[tuple[str, float]]]:
     """How often the kanji is in this place, and the share of each of its readings there."""
