@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from kikiwake._sound.names.results import Links
 
 _MOST_COLUMNS = 2
-_DOUBTS = {"sound": "other sound", "legal form": "other legal form", "kanji": "other kanji"}
+_DOUBTS = {"sound": "loose match", "legal form": "other legal form", "kanji": "other kanji"}
 _FILE_FLAG = re.compile(r"--(?=(?:word-column|reading-column|encoding|sheet|header-line)\b)")
 
 

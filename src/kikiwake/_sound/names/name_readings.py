@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections.abc import Callable
 from itertools import chain, combinations, islice
 
 from kikiwake._base.errors import UnreadableError
@@ -10,10 +11,11 @@ from kikiwake._sound.lists.reading_cells import readings_in
 from kikiwake._sound.phonetics.kana import KANJI, LARGE_KANA, SMALL_KANA
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.reading import readings_of
+from kikiwake._sound.phonetics.romaji import read_romaji
 
 # Another way to write the same name costs only enough to lose a tie.
 _RESPELLING_COST = 10
-_MOST_WITH_SMALL_KANA = 32
+_MOST_SPELLINGS, _LONGEST_ROMAJI = 32, 40
 
 _ONLY_LARGE_KANA = re.compile(f"(?=.*[あ-んア-ン])[^{KANJI}{SMALL_KANA}ぁぃぅぇぉっゃゅょゎ]+")
 _MAY_BE_SMALL = re.compile(
@@ -23,8 +25,15 @@ _MAY_BE_SMALL = re.compile(
     "|(?<=[ウク])オ|(?<=[トド])ウ(?=[ーン])|(?<=[^ーン])ツ(?=[カ-ドハ-ポ])"
 )
 _TO_SMALL = dict(zip(LARGE_KANA, SMALL_KANA, strict=True))
+# A passport has Ryo for リョウ, and Kenichi for ケンイチ.
+_MAY_BE_UNMARKED = re.compile(
+    "(?<=.)ニ[ャュョ]?|[オコゴソゾトドノホボモヨョロユュ](?![ウオーッン])"
+)
+_WITH_A_NASAL = {"ニ": "ンイ", "ニャ": "ンヤ", "ニュ": "ンユ", "ニョ": "ンヨ"}
+# Elsewhere, a dash before a digit is taken for a sign.
+_DASH_BEFORE_A_DIGIT = re.compile(r"(?<=[ァ-ヴ])-(?=\d)")
 _LATIN_WORD = r"[A-Za-zÀ-ſ][A-Za-zÀ-ſ'’.-]*"
-_LATIN_NAME = re.compile(rf"{_LATIN_WORD}(?:[ ,]+{_LATIN_WORD}){{1,2}}")
+_LATIN_NAME = re.compile(rf"{_LATIN_WORD}(?:[ ,]+{_LATIN_WORD}){{0,2}}")
 
 
 def read_bare_name(word: str, given: str) -> list[Reading]:
@@ -37,35 +46,43 @@ def read_bare_name(word: str, given: str) -> list[Reading]:
 
 def further_readings(word: str, given: str, first: str) -> list[Reading]:
     """Both texts are tidied, and `first` is the name's first reading."""
-    found = []
-    if _ONLY_LARGE_KANA.fullmatch(given or word) and _MAY_BE_SMALL.search(first):
-        found += [Reading(kana, _RESPELLING_COST) for kana in with_small_kana(first)]
-    for text in _respellings(word, given):
-        with contextlib.suppress(UnreadableError):
-            found += [Reading(kana, cost + _RESPELLING_COST) for kana, cost in readings_of(text)]
+    text, spellings, respelled = given or word, [], []
+    if _ONLY_LARGE_KANA.fullmatch(text):
+        spellings = _ways_to_change(first, _MAY_BE_SMALL, _TO_SMALL.__getitem__)
+        respelled = [_DASH_BEFORE_A_DIGIT.sub("ー", text)]
+    elif _LATIN_NAME.fullmatch(text):
+        parts = text.replace(",", " ").split()
+        for order in (parts[at:] + parts[:at] for at in range(len(parts))):
+            morae = [read_romaji(part) or "?" for part in order]
+            if "?" not in (romaji := "".join(morae)) and len(romaji) <= _LONGEST_ROMAJI:
+                spellings += _ways_to_change(romaji, _MAY_BE_UNMARKED, _with_its_mark)
+            else:
+                respelled.append(" ".join(order))
+    found = [Reading(kana, _RESPELLING_COST) for kana in spellings if kana != first]
+    for other in [*respelled, with_short_business(word)]:
+        if other not in (text, word):
+            with contextlib.suppress(UnreadableError):
+                found += [Reading(it.kana, it.cost + _RESPELLING_COST) for it in readings_of(other)]
     return found
 
 
-def with_small_kana(reading: str) -> list[str]:
-    """What a bank may have written so: キョウコ for キヨウコ. The likeliest come first."""
-    places = list(_MAY_BE_SMALL.finditer(reading))
-    likely = {place.start() for place in places if place["likely"]}
-    starts = [place.start() for place in places]
-    departures = chain.from_iterable(combinations(starts, n) for n in range(len(starts) + 1))
+def _with_its_mark(kana: str) -> str:
+    return _WITH_A_NASAL.get(kana, kana + "ウ")
+
+
+def _ways_to_change(
+    reading: str, may_change: re.Pattern[str], change: Callable[[str], str]
+) -> list[str]:
+    """The likeliest spellings with some of these places changed, as キョウコ for キヨウコ."""
+    places = list(may_change.finditer(reading))
+    likely = {at for at, place in enumerate(places) if place.lastgroup == "likely"}
+    numbers = range(len(places))
+    departures = chain.from_iterable(combinations(numbers, n) for n in range(len(places) + 1))
     found = []
-    for changed in islice(departures, _MOST_WITH_SMALL_KANA):
-        letters = list(reading)
-        for at in (small := likely.symmetric_difference(changed)):
-            letters[at] = _TO_SMALL[letters[at]]
-        if small:
-            found.append("".join(letters))
+    for departure in islice(departures, _MOST_SPELLINGS):
+        spelling = reading
+        for at in sorted(likely.symmetric_difference(departure), reverse=True):
+            start, end = places[at].span()
+            spelling = spelling[:start] + change(spelling[start:end]) + spelling[end:]
+        found.append(spelling)
     return found
-
-
-def _respellings(word: str, given: str) -> list[str]:
-    """Sato Taro for Taro Sato, and the bank's short name for a kind of business."""
-    if _LATIN_NAME.fullmatch(given or word):
-        parts = (given or word).replace(",", " ").split()
-        return [" ".join(parts[at:] + parts[:at]) for at in range(1, len(parts))]
-    short = with_short_business(word)
-    return [short] if short != word else []

@@ -32,6 +32,9 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
     A tie goes to the same legal form, then to the same kanji, and then to the earlier row.
     """
     queries, targets = comparison.queries, comparison.targets
+    best: list[list[Candidate]] = [[] for _ in range(len(queries))]
+    if not len(comparison.searchable):
+        return best
     names, close = comparison.in_order_of_sound(), max(_CLOSE, min_similarity)
     search = functools.partial(comparison.nearest, min_similarity=close)
     spelled = gathered(comparison.by_spelling(min_similarity))
@@ -45,7 +48,6 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
 
     same = spelled.take(spelled.scores == 1)
     same_spelling = set(zip(same.ones.tolist(), same.others.tolist(), strict=True))
-    best: list[list[Candidate]] = [[] for _ in range(len(queries))]
     for one, other, one_reading, other_reading, score in found.each():
         query_reading = "" if one_reading == THE_OTHERS_READING else queries.kana[one_reading]
         reading = "" if other_reading == THE_OTHERS_READING else targets.kana[other_reading]
