@@ -85,23 +85,6 @@ def test_a_hit_shows_the_readings_that_matched_and_agrees_with_the_functions():
     assert 0 < hit.reading_cost == hit.distance
 
 
-@pytest.mark.parametrize("threshold", [0.5, 0.7])
-def test_pairs_are_exact_over_all_the_readings(threshold):
-    some = NAMES[-35:]
-    alike = {
-        (one, other): max(
-            kw.similarity(one, other, "spelling"), kw.similarity(other, one, "spelling")
-        )
-        for one, other in itertools.combinations(some, 2)
-    }
-    found = kw.Index(some).pairs(threshold)
-    assert len(found) > 3
-    assert len(found) == len({(first.word, second.word) for first, second, _ in found})
-    assert {(first.word, second.word): score for first, second, score in found} == {
-        pair: score for pair, score in alike.items() if score >= threshold
-    }
-
-
 def test_the_ranker_gives_the_order_of_a_search():
     ranked = kw.rank_by_sound(QUERIES, [NAMES] * len(QUERIES), topn=7)
     assert ranked == [words(hits) for hits in INDEX.search_many(QUERIES, 7)]

@@ -9,7 +9,9 @@ MECAB = "{},1293,1293,8000,名詞,固有名詞,地域,一般,*,*,{},{},{}\n"
 
 def parse(text, saved_as="utf-8", **options):
     data = text.encode(saved_as)
-    (words, readings, columns), summary = parse_word_list(data, "list", WordFileOptions(**options))
+    (words, readings, columns, _), summary = parse_word_list(
+        data, "list", WordFileOptions(**options)
+    )
     fields = {name: list(map(it.cell, range(len(words)))) for name, it in columns.items()}
     return list(map(" ".join, zip(words, readings.firsts, strict=True))), fields, summary
 

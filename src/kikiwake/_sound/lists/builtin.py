@@ -1,8 +1,6 @@
 """The built-in word lists: words of the installed SudachiDict, indexed once and cached."""
 
 import contextlib
-import gc
-from collections.abc import Iterator
 from importlib import metadata
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -11,6 +9,7 @@ import numpy as np
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.files import cache_dir
+from kikiwake._base.garbage import no_garbage_collection
 from kikiwake._base.progress import notice
 from kikiwake._sound.lists.index_file import FORMAT_VERSION, load_contents, save_contents
 from kikiwake._sound.lists.store import Contents
@@ -53,25 +52,13 @@ def load_builtin(name: str) -> Contents:
     with contextlib.suppress(InputError):
         return load_contents(path)
     notice(f"Building the '{name}' list from SudachiDict {edition}. Later runs skip this step.")
-    with compiling_meanwhile(), _without_garbage_collection():
+    with compiling_meanwhile(), no_garbage_collection():
         contents = _build(name)
         try:
             save_contents(path, contents)
         except InputError as error:
             raise InputError(f"{error} Set KIKIWAKE_CACHE_DIR to another folder.") from error
     return load_contents(path)
-
-
-@contextlib.contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Building keeps millions of objects, and going through them would take a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _build(name: str) -> Contents:

@@ -5,7 +5,6 @@ The forms and their kana are the abbreviations of the Zengin system (法人略�
 """
 
 import re
-from typing import NamedTuple
 
 from kikiwake._sound.phonetics.kana import in_large_katakana
 
@@ -101,25 +100,22 @@ _FORM = re.compile(
     r"|(?i:[ ,]+(?:co\W*ltd|ltd|inc|corp|llc|k\.k)\.?$)"
 )
 # This is far quicker, and few names of people pass it.
-_SIGN_OF_A_FORM = re.compile(r"[()社法所a-zA-Z]|イシヤ|ジン|[シジ]ヨ")
+_SIGN_OF_A_FORM = re.compile(
+    "[()社法所a-zA-Z]|イシ[ヤャ]|いし[やゃ]|[ウー](?:ジン|[シジ][ヨョ])|う[しじ]"
+)
 
 
-class BareName(NamedTuple):
-    text: str
-    forms: int  # A bit for each form that the name had.
-
-
-def without_legal_form(tidied: str) -> BareName:
-    """A name that is nothing but a form stays as it is."""
-    plain, pieces, forms, position = in_large_katakana(tidied), [], 0, 0
-    if not _SIGN_OF_A_FORM.search(plain):
-        return BareName(tidied, 0)
-    for found in _FORM.finditer(plain):
+def without_legal_form(tidied: str) -> tuple[str, int]:
+    """The bare name, and a bit for each form that it had. A form by itself stays as it is."""
+    if not _SIGN_OF_A_FORM.search(tidied):
+        return tidied, 0
+    pieces, forms, position = [], 0, 0
+    for found in _FORM.finditer(in_large_katakana(tidied)):
         forms |= _SHORT.get(found[1] or found[2], 0) | _LONG.get(found[3], 0)
         pieces.append(tidied[position : found.start()])
         position = found.end()
     text = " ".join([*pieces, tidied[position:]]).strip() if pieces else tidied
-    return BareName(text, forms) if any(map(str.isalnum, text)) else BareName(tidied, 0)
+    return (text, forms) if any(map(str.isalnum, text)) else (tidied, 0)
 
 
 def with_short_business(text: str) -> str:

@@ -61,7 +61,7 @@ def readings_in(word_cell: Any, cell: Any) -> list[list[Reading]]:
     if not text:
         return [readings_of(word)]
     has_brackets = _BRACKETS.search(text) and not _BRACKETS.search(word)
-    if has_brackets and not without_legal_form(tidy(text)).forms:
+    if has_brackets and not without_legal_form(tidy(text))[1]:
         # What follows the brackets ends both readings, as in ナカジマ（ナカシマ）タロウ.
         text = _BRACKETS.sub(lambda it: it.expand(r"\2" if _KANJI.search(it[1]) else _BOTH), text)
     texts = _BETWEEN.split(text) if _BETWEEN.search(text) and not _BETWEEN.search(word) else [text]

@@ -88,11 +88,18 @@ def _mora_table() -> Morae:
 
 
 _MORA_OF_LETTERS = _mora_table()
+_LETTERS_OF_MORAE = np.array(list(MORAE))
 
 
 def encode(readings: Iterable[str]) -> Readings:
     """Each reading must be one that `read` returned."""
     return encode_letters(bytearray(letters_of("\n".join([*readings, ""]))))
+
+
+def decode(readings: Readings) -> list[str]:
+    """The reverse of `encode`."""
+    letters = np.insert(_LETTERS_OF_MORAE[readings.morae], readings.starts[1:], "\n")
+    return letters.tobytes().decode("utf-32").replace("\0", "").split("\n")[:-1]
 
 
 def letters_of(kana: str) -> bytes:

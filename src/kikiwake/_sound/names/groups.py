@@ -4,12 +4,14 @@ The most alike names are joined first, and two sets are joined only if every nam
 with every name of the other. So two unlike names are never chained through a third.
 """
 
+from kikiwake._base.garbage import no_garbage_collection
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.names.pairs import MAX_PAIRS, best_first, compare_with_itself, pairs_of_names
 from kikiwake._sound.names.results import Groups
 from kikiwake._sound.options import GroupsOptions
 
 
+@no_garbage_collection()
 def find_groups(lexicon: Lexicon, options: GroupsOptions) -> Groups:
     comparison = compare_with_itself(lexicon, options)
     names = comparison.queries

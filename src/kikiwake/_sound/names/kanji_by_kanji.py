@@ -8,9 +8,9 @@ import functools
 from collections.abc import Iterable, Iterator
 
 from kikiwake._sound.names.name_list import NameList
-from kikiwake._sound.phonetics.kana import fold, in_large_katakana, is_silent
+from kikiwake._sound.phonetics.kana import in_large_katakana
 from kikiwake._sound.phonetics.kanji import known_readings
-from kikiwake._sound.phonetics.spelling import in_usual_kanji
+from kikiwake._sound.phonetics.spelling import spelling_keys
 
 # A longer name is a company's, whose words are read in the usual way.
 _LONGEST_NAME = 8
@@ -23,11 +23,10 @@ def read_as(
     kanji_names = [name for name in kanji_names if in_kanji.is_guessed[name]]
     if not kanji_names:
         return
+    firsts = in_kana.starts[[name for name in kana_names if not in_kana.is_guessed[name]]]
     numbers: dict[str, list[int]] = {}
-    for name in kana_names:
-        if not in_kana.is_guessed[name]:
-            reading = in_kana.starts.item(name)
-            numbers.setdefault(in_large_katakana(in_kana.kana[reading]), []).append(reading)
+    for reading, kana in zip(firsts.tolist(), in_kana.kana_of(firsts), strict=True):
+        numbers.setdefault(in_large_katakana(kana), []).append(reading)
     beginnings = {kana[:end] for kana in numbers for end in range(1, len(kana) + 1)}
 
     # In this order, the names that start alike follow each other, and share that work.
@@ -38,8 +37,8 @@ def read_as(
         tails = _readings_of(text[-1])
         return {head + tail for head in ways_to_read(text[:-1]) for tail in tails} & beginnings
 
-    for name in sorted(kanji_names if numbers else [], key=in_kanji.words.__getitem__):
-        text = "".join(char for char in in_usual_kanji(in_kanji.words[name]) if not is_silent(char))
+    spellings = spelling_keys(in_kanji.words[name] for name in kanji_names) if numbers else []
+    for text, name in sorted(zip(spellings, kanji_names, strict=False)):
         if len(text) <= _LONGEST_NAME:
             for kana in ways_to_read(text):
                 yield from ((name, reading) for reading in numbers.get(kana, []))
@@ -47,6 +46,6 @@ def read_as(
 
 @functools.cache
 def _readings_of(character: str) -> set[str]:
-    if character in "ヶケヵ":
-        return {"ガ", "カ", "ケ"}
-    return set(map(in_large_katakana, known_readings(character) or [fold(character)]))
+    if character == "ケ":  # It stands for the ヶ of 竜ヶ丘 too.
+        return {"ケ", "ガ", "カ"}
+    return set(map(in_large_katakana, known_readings(character) or [character]))

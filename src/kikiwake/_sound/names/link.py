@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from kikiwake._base.errors import InputError, quote, warn
+from kikiwake._base.garbage import no_garbage_collection
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.names.comparison import Comparison
 from kikiwake._sound.names.name_list import NameList
@@ -13,11 +14,13 @@ from kikiwake._sound.names.rows import Rows
 from kikiwake._sound.options import LinkOptions
 from kikiwake._sound.phonetics.kana import has_kanji
 from kikiwake._sound.phonetics.profile import load_profile
+from kikiwake._sound.phonetics.sounds import to_sounds
 
-# Below this, two names differ by more than a voicing, a long vowel or an unusual reading.
+# Below this, two names that sound the same do so only by an unlikely reading.
 _SURE = 0.9
 
 
+@no_garbage_collection()
 def link_lists(lexicon: Lexicon, other: Lexicon, options: LinkOptions, most: int = 0) -> Links:
     rows, other_rows, profile = Rows(lexicon), Rows(other), load_profile(options.profile)
     require_few_enough_for_each(len(rows), min(options.k, len(other_rows)), most or MAX_PAIRS)
@@ -79,9 +82,13 @@ def _rival(candidates: list[Candidate]) -> Candidate | None:
     return None
 
 
+def _sound_the_same(one: str, other: str) -> bool:
+    return one == other or to_sounds(one) == to_sounds(other)
+
+
 def _doubt(names: NameList, name: int, others: NameList, best: Candidate) -> Doubt:
     forms, other_forms = names.forms[name], others.forms[best.name]
-    if best.similarity < _SURE:
+    if best.similarity < _SURE or not _sound_the_same(best.query_reading, best.reading):
         return "sound"
     if forms & ~other_forms and other_forms & ~forms:
         return "legal form"

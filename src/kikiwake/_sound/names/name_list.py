@@ -13,7 +13,7 @@ from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.lists.legal_forms import without_legal_form
 from kikiwake._sound.lists.reading_cells import is_placeholder
 from kikiwake._sound.lists.store import Decoded
-from kikiwake._sound.matching.encoding import Readings, encode, joined, ranges
+from kikiwake._sound.matching.encoding import Readings, decode, encode, joined, ranges
 from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.names.name_readings import further_readings, read_bare_name
 from kikiwake._sound.names.rows import Rows
@@ -62,30 +62,35 @@ class NameList:
     def by_spelling(self) -> BySpelling:
         return BySpelling.of(self.words)
 
+    def kana_of(self, numbers: Numbers) -> list[str]:
+        return decode(self.readings.take(numbers))
+
     def entry(self, row: int, reading: int) -> Entry:
         return self.rows.entry(row, self.kana[reading])
 
     def _read(self, words: list[str], givens: list[str]) -> tuple[Readings, Numbers, Numbers]:
         """Each reading with its name and its cost. Those that the index has are not read again."""
-        lexicon, starts = self.rows.lexicon, self.rows.starts
+        matcher, starts = self.rows.lexicon.matcher, self.rows.starts
         first_rows = np.array([rows[0] for rows in self.rows_of], np.int64)
         in_index, new, new_owners = [], list[Reading](), []
-        names = list(zip(words, givens, starts[first_rows].tolist(), strict=True))
-        for name, (word, given, entry) in enumerate(track_if_long(names, "Reading names")):
-            bare, bare_given = without_legal_form(word), without_legal_form(given)
-            self.words.append(bare.text)
-            self.forms.append(bare.forms | bare_given.forms)
-            self.is_guessed.append(not given and has_kanji(bare.text))
-            is_changed = bare_given.text != given if given else bare.text != word
-            own = read_bare_name(bare.text, bare_given.text) if is_changed else []
+        firsts = decode(matcher.readings.take(matcher.first_readings(starts[first_rows])))
+        names = list(zip(words, givens, strict=True))
+        for name, (word, given) in enumerate(track_if_long(names, "Reading names")):
+            bare, forms = without_legal_form(word)
+            bare_given, given_forms = without_legal_form(given)
+            self.words.append(bare)
+            self.forms.append(forms | given_forms)
+            self.is_guessed.append(not given and has_kanji(bare))
+            is_changed = bare_given != given if given else bare != word
+            own = read_bare_name(bare, bare_given) if is_changed else []
             if not own:
                 in_index.append(name)
-            first = own[0].kana if own else lexicon.contents.readings[entry]
-            if own := own + further_readings(bare.text, bare_given.text, first):
+            first = own[0].kana if own else firsts[name]
+            if own := own + further_readings(bare, bare_given, first):
                 new += own
                 new_owners += [name] * len(own)
 
-        matcher, rows = lexicon.matcher, first_rows[in_index]
+        rows = first_rows[in_index]
         begins, ends = (matcher.first_readings(starts[at]) for at in (rows, rows + 1))
         numbers = ranges(begins, ends)
         costs = matcher.owners.costs[numbers] if matcher.has_other_readings else 0 * numbers

@@ -75,6 +75,8 @@ def _ways_to_change(
 ) -> list[str]:
     """The likeliest spellings with some of these places changed, as キョウコ for キヨウコ."""
     places = list(may_change.finditer(reading))
+    if not places:
+        return [reading]
     likely = {at for at, place in enumerate(places) if place.lastgroup == "likely"}
     numbers = range(len(places))
     departures = chain.from_iterable(combinations(numbers, n) for n in range(len(places) + 1))

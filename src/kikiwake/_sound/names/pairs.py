@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kikiwake._base.errors import InputError, with_code
+from kikiwake._base.garbage import no_garbage_collection
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.names.comparison import BATCH, Comparison, Findings, gathered
@@ -35,6 +36,7 @@ class PairStream(NamedTuple):
     pairs: Iterator[Pair]
 
 
+@no_garbage_collection()
 def find_pairs(lexicon: Lexicon, options: PairsOptions, most: int | None = None) -> Pairs:
     return Pairs(stream_pairs(lexicon, options, most).pairs, lexicon.contents.columns)
 

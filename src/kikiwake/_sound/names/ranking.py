@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.names.comparison import THE_OTHERS_READING, Comparison, gathered
+from kikiwake._sound.names.name_list import NameList
 from kikiwake._sound.phonetics.kana import has_kanji
 
 # A similarity that is within this of another is about as good.
-MARGIN = 0.03
+MARGIN = 0.05
 # Most names have a match that is this close, and a search that goes no further is far quicker.
 _CLOSE = 0.9
 # The wide search keeps this many more names than were asked for, among which ties are broken.
@@ -48,9 +50,8 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
 
     same = spelled.take(spelled.scores == 1)
     same_spelling = set(zip(same.ones.tolist(), same.others.tolist(), strict=True))
-    for one, other, one_reading, other_reading, score in found.each():
-        query_reading = "" if one_reading == THE_OTHERS_READING else queries.kana[one_reading]
-        reading = "" if other_reading == THE_OTHERS_READING else targets.kana[other_reading]
+    kana = _kana_of(queries, found.one_readings), _kana_of(targets, found.other_readings)
+    for (one, other, _, _, score), query_reading, reading in zip(found.each(), *kana, strict=True):
         readings = query_reading or reading, reading or query_reading
         agreement = (
             queries.forms[one] != 0 and queries.forms[one] == targets.forms[other],
@@ -61,6 +62,13 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
     for candidates in best:
         candidates.sort(key=_order)
     return best
+
+
+def _kana_of(names: NameList, numbers: Numbers) -> list[str]:
+    kana = names.kana_of(np.maximum(numbers, 0))
+    for at in np.flatnonzero(numbers == THE_OTHERS_READING).tolist():
+        kana[at] = ""
+    return kana
 
 
 def _order(one: Candidate) -> tuple[float, bool, bool, int]:

@@ -10,6 +10,8 @@ import kikiwake as kw
 from kikiwake._sound.names import pairs
 from kikiwake._sound.phonetics.sounds import GAP, to_sounds
 
+pytestmark = pytest.mark.usefixtures("sounds_alone")
+
 NAMES = [("斉藤", "さいとう", "東"), ("佐藤", "さとう", "東"), ("齋藤", "サイトー", "西")]
 
 
@@ -90,11 +92,54 @@ def test_long_words_pair_wherever_their_edits_lie(profile, threshold):
 def test_a_sample_refuses_far_too_many_pairs_but_not_the_limit_itself(monkeypatch):
     morae = "アイウエオカキクケコサシスセソ"
     words = ["".join(word) for word in itertools.product(morae, repeat=3)]
-    index = kw.Index([*words, *["ナナシ"] * 200])
+    index = kw.Index(words)
     count = len(index.pairs(0.7))
     monkeypatch.setattr(pairs, "MAX_PAIRS", count)
     assert len(index.pairs(0.7)) == count
     monkeypatch.setattr(pairs, "MAX_PAIRS", count // 5)
-    monkeypatch.delattr(pairs, "Neighbours")
+    monkeypatch.delattr(pairs.Comparison, "all_within")
     with pytest.raises(kw.InputError, match="Raise the threshold"):
         index.pairs(0.7)
+
+
+@pytest.mark.parametrize("threshold", [0.4, 0.6])
+def test_pairs_are_exact_over_all_the_readings(threshold):
+    draw = random.Random(0)
+    some = list(dict.fromkeys("".join(draw.choices("東光河平生中山大和", k=2)) for _ in range(35)))
+    some += ["トウ", "ヤマナカ"]
+    alike = {
+        (one, other): max(
+            kw.similarity(one, other, "spelling"), kw.similarity(other, one, "spelling")
+        )
+        for one, other in itertools.combinations(some, 2)
+    }
+    found = kw.Index(some).pairs(threshold)
+    assert len(found) > 3
+    assert len(found) == len({(first.word, second.word) for first, second, _ in found})
+    assert {(first.word, second.word): score for first, second, score in found} == {
+        pair: score for pair, score in alike.items() if score >= threshold
+    }
+
+
+def test_the_same_column_keeps_just_the_pairs_that_agree_in_it():
+    draw = random.Random(0)
+    index = kw.Index(
+        kw.Entry("サ" + "".join(draw.choices("カガトドン", k=3)), fields={"n": n, "t": n % 7})
+        for n in range(200)
+    )
+    agreeing = [pair for pair in index.pairs(0.6) if pair[0].fields["t"] == pair[1].fields["t"]]
+    found = index.pairs(0.6, same="t")
+    assert len(found) > 100
+    assert sorted(map(repr, found)) == sorted(map(repr, agreeing))
+
+
+def test_each_name_gets_its_nearest_few_however_far_they_are():
+    names = ["ノルバスク", "タケプロン", "ノルバデックス", "タケキャブ", "アマリール"]
+    expected = [
+        (one, other)
+        for one in names
+        for other in sorted(names, key=lambda it: -kw.similarity(one, it, "hearing"))[1:3]
+    ]
+    found = kw.Index(names).pairs(profile="hearing", nearest=2)
+    assert [(one.word, other.word) for one, other, _ in found] == expected
+    assert not kw.Index(names).pairs(0.9, nearest=2)
