@@ -221,6 +221,12 @@ def report(task: Task) -> None:
     show("kikiwake", ours)
     print(f"    {share(len(ours) - len(sure), len(ours))} of its links have a doubt")
     show("  those with no doubt", sure)
+    wrong = [link for link in ours if link.written not in task.partners[link.row]]
+    true = {
+        (kana, one) for kana, names in zip(task.kana, task.partners, strict=True) for one in names
+    }
+    homophones = sum((task.kana[link.row], link.written) in true for link in wrong)
+    print(f"    {homophones} of its {len(wrong)} wrong links go to a name of the very same kana")
     show(f"RapidFuzz from {MIN_LEVENSHTEIN}", by_rapidfuzz(task))
     scored = by_splink(task)
     for least in MIN_PROBABILITIES:
