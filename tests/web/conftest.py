@@ -8,7 +8,7 @@ from browser import chromium, watched_page
 from playwright.sync_api import expect
 
 import kikiwake as kw
-from web.samples import SONGS, STATIONS
+from web.samples import CLIENTS, SONGS, STATIONS, TRANSFERS
 
 expect.set_options(timeout=30_000)
 
@@ -22,12 +22,13 @@ FORGET_ALL = """async () => {
 
 @pytest.fixture(scope="session")
 def url(tmp_path_factory, isolated_cache):
-    """The real command, serving two small lists."""
+    """The real command, serving a few small lists."""
     folder = tmp_path_factory.mktemp("serve")
     command = [sys.executable, "-m", "kikiwake", "serve", "--port", "0"]
     for name, table in {"stations.csv": STATIONS, "songs.csv": SONGS}.items():
         (folder / name).write_text(table, encoding="utf-8")
         command += ["--words", name]
+    command += ["--words", TRANSFERS, "--words", CLIENTS]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]

@@ -1,3 +1,7 @@
+from pathlib import Path
+
+TRANSFERS = Path(__file__).parents[2] / "examples/transfers.csv"
+CLIENTS = TRANSFERS.with_name("clients.csv")
 MARKUP = "<img src=x onerror=alert(1)>"
 STATIONS = f"""word,reading,prefecture
 橋本,はしもと,神奈川県

@@ -7,11 +7,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from kikiwake._base.errors import InputError
-from kikiwake._web import lists, lyrics, pages, text, words
+from kikiwake._web import link, lists, lyrics, pages, text, words
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
 from kikiwake._web.problems import answer_error
 from kikiwake._web.replies import Json, Options
+from kikiwake._web.warned import divert_warnings
 
 
 def create_app(catalog: Catalog) -> FastAPI:
@@ -20,7 +21,8 @@ def create_app(catalog: Catalog) -> FastAPI:
         title="kikiwake", version=metadata.version("kikiwake"), docs_url=None, redoc_url=None
     )
     lanes = Lanes()
-    for routes in (words, lyrics, text, lists):
+    divert_warnings()
+    for routes in (words, lyrics, text, link, lists):
         routes.add_routes(app, catalog, lanes)
 
     @app.get("/api/options", response_model=Options, openapi_extra={"x-curl": "URL"})

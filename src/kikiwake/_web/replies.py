@@ -4,7 +4,8 @@
 # mypy: disable-error-code="valid-type"
 
 import json
-from typing import Any, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any, Optional, get_args, get_origin, get_type_hints
 
 import pydantic_core
 from pydantic import BaseModel, Field, create_model
@@ -35,9 +36,9 @@ class Problem(BaseModel):
 
 
 class Entry(BaseModel):
-    # Unlike an entry that is given to an index, one that comes out has a reading and fields.
+    # Unlike an entry that is given to an index, one that comes out has fields.
     word: str
-    reading: str
+    reading: str | None = Field(description="Null only in a linked row that cannot be read.")
     fields: dict[str, str] = Field(description="The word list's other columns.")
 
 
@@ -54,6 +55,8 @@ def _model_of(result: type) -> type[BaseModel]:
 def _in_json(hint: Any) -> Any:
     if get_origin(hint) in (list, tuple):
         return list[_in_json(get_args(hint)[0])]  # type: ignore[misc]
+    if get_args(hint)[1:] == (NoneType,):
+        return Optional[_in_json(get_args(hint)[0])]  # noqa: UP045 A name in quotes has no |.
     # A result is given by the name of its model here, since it may hold others of its own kind.
     return hint.__name__ if hint in SHAPES else hint
 
@@ -61,6 +64,8 @@ def _in_json(hint: Any) -> Any:
 Step = _model_of(alignment.Step)
 Hit = _model_of(entries.Hit)
 Pair = _model_of(results.Pair)
+Match = _model_of(results.Match)
+LinkedRow = _model_of(results.LinkedRow)
 ParodyWord = _model_of(song.ParodyWord)
 Gap = _model_of(song.Gap)
 OtherReading = _model_of(song.OtherReading)
@@ -83,6 +88,14 @@ class Result(BaseModel):
 
 class Pairs(BaseModel):
     pairs: list[Pair] = Field(description="Each pair once, best first.")
+
+
+class Links(BaseModel):
+    rows: list[LinkedRow] = Field(description="Every row of the first list, in its order.")
+    first_columns: list[str] = Field(description="The fields of the first list, in order.")
+    second_columns: list[str] = Field(description="The fields of the second list, in order.")
+    csv_columns: list[str] = Field(description="The header that link --csv writes.")
+    warnings: list[str] = Field(description="Such as that some rows lack a value for same.")
 
 
 class Options(BaseModel):
