@@ -97,8 +97,8 @@ def test_what_is_wrong_with_a_file_is_told_in_the_readers_language(url, open_pag
     expect(page.locator("#list-summary")).to_contain_text("形式は シート「Sheet」")
     expect(page.locator("#list-summary .bad")).to_contain_text(cases[0][2])
     drop_file(page, "果物.csv", "一覧\n林檎\n".encode())
-    page.get_by_text("読み込みの設定", exact=True).click()
-    page.get_by_label("見出しの行").fill("１")
+    page.get_by_role("dialog").get_by_text("読み込みの設定", exact=True).click()
+    page.get_by_role("dialog").get_by_label("見出しの行").fill("１")
     expect(page.locator("#list-summary")).to_contain_text("見出しは1行目です")
 
 

@@ -7,7 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
 from kikiwake._sound.find.options import FindOptions
-from kikiwake._sound.options import SearchOptions
+from kikiwake._sound.options import LinkOptions, SearchOptions
 from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._templates import SHARED_ASSETS, templates
 
@@ -15,7 +15,12 @@ _ASSETS = Path(__file__).parent / "assets"
 # Windows may give a script another type, and a browser then refuses to run it.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _HEADERS = {"Cache-Control": "no-cache"}
-_MODES = {"words": SearchOptions(), "lyrics": ParodyOptions(), "text": FindOptions()}
+_MODES = {
+    "words": SearchOptions(),
+    "lyrics": ParodyOptions(),
+    "text": FindOptions(),
+    "link": LinkOptions(),
+}
 
 
 def add_routes(app: FastAPI) -> None:

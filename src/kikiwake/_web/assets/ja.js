@@ -26,11 +26,16 @@ const formatName = (format) =>
     .replace(/^CSV with '(.*)'/, (_, sign) => `「${sign.replace("\\u3000", "\u3000")}」区切り`)
     .replace(/^text$/, "テキスト")
     .replace(/^(.*) from an IME$/, "IME の辞書・$1");
+// The library's warnings have no codes. One that is not known here is shown in English.
+const linkWarning = (message) =>
+  message
+    .replace(/^(\S+) of (\S+) rows have no value in (.*), so they match no row\.$/s, "$2行のうち$1行は「$3」が空欄のため、どの行とも一致しません。")
+    .replace(/^No row has the same (.*) in both lists\. One list has (.*) and the other (.*)\.$/s, "「$1」の値が両方のリストで一致する行がありません。たとえば A は $2、B は $3 です。");
 
 export default {
   otherLanguage: "English",
   tagline: "音の似た言葉をさがす",
-  modes: { words: "単語", lyrics: "替え歌", text: "文字起こし" },
+  modes: { words: "単語", lyrics: "替え歌", text: "文字起こし", link: "名寄せ" },
   list: "単語リスト",
   profile: "プロファイル",
   familiarity: "なじみのある語",
@@ -141,6 +146,48 @@ export default {
     keys: "キー操作: N で次の候補、A で採用、R で却下。Shift も押すと、同じ直し方の箇所をまとめて決めます。E で直し方を入力。",
   },
 
+  link: {
+    a: "リスト A（照合したい表）",
+    b: "リスト B（照合先の台帳）",
+    drop: "CSV・TSV・xlsx をここにドロップ",
+    file: (name, rows, names) => `${name}（${number(rows)}行）: ${names.join("、")}${rows > names.length ? "…" : ""}`,
+    columns: { word: "名前の列", reading: "読みの列" },
+    joined: { word: "名前につなげる列", reading: "読みにつなげる列" },
+    same: "値が一致すべき列（生年月日など）",
+    none: "なし",
+    choose: "選択…",
+    unclear: { word: "名前が入っている列を選んでください。", reading: "名前の列と読みの列を選んでください。" },
+    unusedReadings: (name) => `列「${name}」が読みなら、「読みの列」で選んでください。`,
+    unread: (count) => `${number(count)}行は名前の読みがわからないため、照合できません。`,
+    count: "1行あたりの候補数",
+    empty: "2つのリストを開くと、A の各行について、同じ名前の行を B から探します。",
+    oneSame: "値が一致すべき列は、両方のリストで選ぶか、両方とも「なし」にしてください。",
+    working: "照合中… 大きなリストでは数分かかることがあります。",
+    found: (rows, open, decided) => `全${number(rows)}行（未確認 ${number(open)}行、確認済み ${number(decided)}行）`,
+    lapsed: (count) => `確認済みの${number(count)}行は、行や候補が変わったため反映していません。ファイルと設定を元に戻すと、再び反映されます。`,
+    discard: "破棄する",
+    warning: linkWarning,
+    views: { "check": "要確認", "no match": "該当なし", "match": "一致" },
+    view: (name, count) => `${name}（${number(count)}）`,
+    find: "行を検索",
+    next: "次の未確認",
+    reasons: {
+      "runner-up": "同じくらい似ている候補が複数あります。",
+      "sound": "読みが少し違います。",
+      "legal form": "法人格（株式会社と有限会社など）が違います。",
+      "kanji": "読みは同じですが、漢字が違います。",
+      "no match": "B に似た名前がありません。",
+      "unreadable": "名前の読みがわかりません。",
+    },
+    decided: "✓ 確認済み",
+    noMatch: "該当なし",
+    noRows: "表示する行はありません。",
+    shown: (first, last, all) => `${number(all)}行中 ${number(first)}〜${number(last)}行`,
+    earlier: "前のページ",
+    later: "次のページ",
+    keys: "キー操作: N で次の未確認の行へ、↑ ↓ で行を移動。1〜9 で候補を選び、0 で該当なし。同じものをもう一度選ぶと取り消します。",
+  },
+
   lists: {
     open: "マイリスト",
     title: "自分の単語リスト",
@@ -180,6 +227,9 @@ export default {
     line_too_long: ({ line, limit }) => `${line}行目が上限の${limit}文字を超えています。息継ぎの位置で改行してください。`,
     too_large: ({ limit }) => `上限の ${limit} MB を超えています。小さく分けてください。`,
     too_many_rows: ({ rows, cells }) => `上限の${number(rows)}語、または${number(cells)}セルを超えています。行や列を減らしてください。`,
+    too_many_to_link: ({ which, rows, limit }) => `リスト ${which === "first" ? "A" : "B"} は${number(rows)}行あり、上限の${number(limit)}行を超えています。分割するか、コマンド kikiwake link を使ってください。`,
+    too_many_pairs: ({ limit }) => `候補の合計が上限の${number(limit)}件を超えるおそれがあります。1行あたりの候補数を減らしてください。`,
+    not_opened: () => "ファイルを開けませんでした。選び直してください。",
     too_many_hits: ({ limit }) => `該当する語が${number(limit)}件を超えます。条件を厳しくするか、件数を指定してください。`,
     needs_threshold: () => "すべて表示するには、類似度の下限か距離の上限を指定してください。",
     bad_parameter: ({ name }) => `設定「${SETTINGS[name] ?? name}」の値は使えません。指定し直してください。`,

@@ -3,13 +3,14 @@ import { currentAddress, goTo, settle } from "./address.js";
 import { loadOwnLists, offer } from "./catalog.js";
 import { call } from "./client.js";
 import { describe, say, switchLanguage, translatePage } from "./language.js";
+import { link } from "./link.js";
 import { lyrics } from "./lyrics.js";
 import { addList, startListDialog } from "./own-lists.js";
 import { words } from "./search.js";
 import { text } from "./text.js";
 import { button, byId, onFileDropped } from "./widgets.js";
 
-const MODES = { words, lyrics, text };
+const MODES = { words, lyrics, text, link };
 let mode;
 let offerProblem;
 
@@ -44,10 +45,10 @@ function visit(settings) {
 }
 
 function followLink(event) {
-  const link = event.target.closest("nav a, #examples a");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const anchor = event.target.closest("nav a, #examples a");
+  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.getAttribute("aria-current") !== "page") visit(new URLSearchParams(link.search));
+  if (anchor.getAttribute("aria-current") !== "page") visit(new URLSearchParams(anchor.search));
 }
 
 async function loadOffer() {
@@ -66,8 +67,9 @@ words.start((line) => {
 });
 lyrics.start();
 text.start();
+link.start();
 startListDialog((name) => mode.useList(name), draw);
-onFileDropped(document.documentElement, (file) => (mode === text ? text.openFile(file) : addList(file)));
+onFileDropped(document.documentElement, (...files) => (mode.openFile ?? addList)(...files));
 document.addEventListener("click", followLink);
 document.addEventListener("keydown", (event) => document.querySelector("dialog[open]") || mode.onKey(event));
 byId("language").addEventListener("click", () => {

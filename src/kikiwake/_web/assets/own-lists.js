@@ -25,22 +25,34 @@ function drawOwnLists() {
   byId("own-lists").replaceChildren(...rows);
 }
 
-function summaryOf({ summary, sample }) {
-  const columns = Object.keys(sample[0].fields);
-  const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
-  const entries = sample.map(({ word, reading, fields }) => row("td", [word, reading, ...columns.map((name) => fields[name])]));
-  const table = element("table", "", row("th", [say.lists.word, say.lists.reading, ...columns]), ...entries);
+// What was skipped or looks wrong in a file, apart from the warnings with the codes in `leftOut`.
+export function notesOn(summary, leftOut = []) {
   const skipped = Object.entries(summary.skipped).map(([reason, places]) => {
     const numbers = places.slice(0, PLACES_SHOWN).map((place) => place.split(" ")[1]);
     return say.lists.skipped(reason, places.length, numbers.join(", ") + (places.length > PLACES_SHOWN ? "…" : ""));
   });
   const warnings = summary.warning_codes
     .map((warning, at) => ({ ...warning, error: summary.warnings[at] }))
-    .filter(({ code }) => code !== "skipped_rows") // Those are told above.
+    .filter(({ code }) => code !== "skipped_rows" && !leftOut.includes(code)) // Skipped rows are told above.
     .map(describe);
+  return [...skipped, ...warnings];
+}
+
+export function howToRead(form) {
+  const options = Object.fromEntries(new FormData(form));
+  // An IME types digits and letters in full width.
+  for (const name of ["header_line", "encoding"]) options[name] = options[name].normalize("NFKC").trim();
+  return options;
+}
+
+function summaryOf({ summary, sample }) {
+  const columns = Object.keys(sample[0].fields);
+  const row = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
+  const entries = sample.map(({ word, reading, fields }) => row("td", [word, reading, ...columns.map((name) => fields[name])]));
+  const table = element("table", "", row("th", [say.lists.word, say.lists.reading, ...columns]), ...entries);
   return [
     element("p", "", say.lists.form(summary)),
-    ...[...skipped, ...warnings].map((message) => element("p", "bad", message)),
+    ...notesOn(summary).map((message) => element("p", "bad", message)),
     element("div", "scroll", table),
   ];
 }
@@ -59,9 +71,7 @@ async function readSource() {
     status.cancel();
     return status.show();
   }
-  const options = Object.fromEntries(new FormData(byId("list-form")));
-  // An IME types digits and letters in full width.
-  for (const name of ["header_line", "encoding"]) options[name] = options[name].normalize("NFKC").trim();
+  const options = howToRead(byId("list-form"));
   if (source.isPasted) options.encoding = "utf-8";
   const outcome = await status.follow(async (waiting) => {
     requireSmall(source.file);

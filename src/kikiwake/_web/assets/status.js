@@ -28,10 +28,10 @@ export class Status {
   }
 
   // Gives {answer} or {problem}, or null if a later request took this one's place.
-  async follow(ask) {
+  async follow(ask, whileSlow = say.waiting) {
     this.cancel();
     const { signal } = (this.#request = new AbortController());
-    const slow = setTimeout(() => signal.aborted || this.show(say.waiting), SLOW_MS);
+    const slow = setTimeout(() => signal.aborted || this.show(whileSlow), SLOW_MS);
     const onBusy = () => {
       clearTimeout(slow);
       this.show(say.busy);

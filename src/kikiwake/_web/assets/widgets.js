@@ -50,6 +50,6 @@ export function onFileDropped(zone, take) {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     event.stopPropagation();
-    take(event.dataTransfer.files[0]);
+    take(...event.dataTransfer.files);
   });
 }
