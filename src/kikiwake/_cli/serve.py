@@ -27,7 +27,7 @@ def serve(
     file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
-    """Serve a page for words, lyrics and transcripts, and a JSON API."""
+    """Serve a page for words, lyrics, transcripts and lists of names, and a JSON API."""
     from kikiwake._sound.index import Index
     from kikiwake._sound.phonetics.profile import load_profile, shipped_names
     from kikiwake._web.api import create_app

@@ -5,16 +5,15 @@ import itertools
 import re
 import zipfile
 import zlib
-from dataclasses import replace
 
 from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
 from kikiwake._base.tables.options import WordFileOptions
-from kikiwake._base.tables.table import LINES_ABOVE_DATA, Summary, Table
+from kikiwake._base.tables.table import LINES_ABOVE_DATA
 from kikiwake._base.tables.workbook import WORKBOOK_STARTS
 from kikiwake._sound.index import index_of_word_list
-from kikiwake._sound.lists.word_file import WordList, read_word_table, word_list_of
+from kikiwake._sound.lists.word_file import parse_word_list
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.choices import filters_of
@@ -28,14 +27,12 @@ MAX_ENTRIES = 100_000
 MAX_CELLS = 1_000_000
 MAX_UNPACKED_MEGABYTES = 40
 _ENTRIES_SHOWN = 10
-_NO_COLUMN = "(no column)"
 _FILLED_CELL = re.compile(rb"""\br=["']([A-Z]{1,3})([0-9]{1,7})["'][^<>/]{0,200}>""")
 
 
 @with_parameters(WordFileOptions)
 class ListRequest(QueryRequest):
     name: str = Field("the word list", max_length=255, description="What messages call the file.")
-    no_readings: bool = Field(False, description="Take no column for the readings.")
 
 
 def _check_size(rows: int, columns: int, spare_rows: int = LINES_ABOVE_DATA) -> None:
@@ -72,24 +69,10 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
-def _without_readings(table: Table, options: WordFileOptions) -> tuple[WordList, Summary]:
-    """The reader looks for the readings unless it is given a column, so it gets an empty one."""
-    columns = table.columns
-    table.columns, table.rows = [*columns, _NO_COLUMN], [[*row, ""] for row in table.rows]
-    word_list, summary = word_list_of(table, replace(options, reading_column=_NO_COLUMN))
-    del summary["roles"]["reading"]
-    typed = word_list.as_typed
-    cells = {name: column for name, column in typed.cells.items() if name != _NO_COLUMN}
-    return word_list._replace(as_typed=typed._replace(cells=cells)), summary | {"columns": columns}
-
-
 def _take(catalog: Catalog, request: ListRequest, data: bytes) -> Response:
     size = _unpacked_size(data)
     options = options_of(request, WordFileOptions)
-    table = read_word_table(data, request.name, options, limits=_check_size)
-    word_list, summary = (_without_readings if request.no_readings else word_list_of)(
-        table, options
-    )
+    word_list, summary = parse_word_list(data, request.name, options, _check_size)
     _check_size(len(word_list.words), 1, spare_rows=0)
     index = index_of_word_list(word_list, options.frequency_column)
     sample = as_json(list(itertools.islice(index, _ENTRIES_SHOWN)))

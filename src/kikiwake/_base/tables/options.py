@@ -25,7 +25,7 @@ class WordFileOptions(TableOptions):
         Any, Option("The column of words, by name or number from 1. A+B joins two.", flag_type=str)
     ] = None
     reading_column: Annotated[
-        Any, Option("The column of readings, by name or number. A+B joins two.", flag_type=str)
+        Any, Option("The column of readings, or 0 for none. A+B joins two.", flag_type=str)
     ] = None
     frequency_column: Annotated[
         str | None, Option("The column of how often each word is used.")

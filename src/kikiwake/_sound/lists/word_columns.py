@@ -31,6 +31,8 @@ _LATIN = re.compile(r"(?=.*[a-z])[ -ɏ]+")
 _NUMBER = re.compile(r"[+\d.,:/_]+|[a-z]{0,3}_?\d+")
 _WORD_SPACE_KANA = re.compile(r"[^_]*[^_ぁ-ー][^_]*(_[ぁ-ー_]+|_?[(《][ぁ-ー_]+[)》])")
 _NEARLY_ALL, _ROWS_READ_ALOUD, _SAMPLE = 0.8, 30, 200
+# Columns are numbered from 1, so this number says that there is none.
+NO_COLUMN = "0"
 # These are similarities in percent.
 SAME_SOUND, _MOSTLY_ALIKE, _ALIKE, _CLEARLY_CLOSER = 75, 45, 30, 20
 
@@ -106,7 +108,9 @@ def find_columns(
 ) -> tuple[list[int], list[int]]:
     """The columns to join into each word, and those to join into its reading, if any.
     `noun` is what the words are to the user, and names their flag: word, or query."""
-    words, readings = ([*map(table.column, parts_of(it, table))] for it in (word, reading))
+    has_readings = reading != NO_COLUMN
+    flags = word, reading if has_readings else None
+    words, readings = ([*map(table.column, parts_of(flag, table))] for flag in flags)
     if len(table.columns) == 1:
         if not word and _columns_of(_WORD_SPACE_KANA, table.rows, _NEARLY_ALL):
             mend = f"Put just a tab or a comma between them, or else give --{noun}-column 1."
@@ -116,7 +120,10 @@ def find_columns(
     texts = [at for at in range(len(table.columns)) if at not in numbers]
     if table.has_header:
         words = words or _word_by_name(table, texts, readings, noun)
-        readings = readings or _reading_by_name(table, texts, words, noun)
+        if has_readings:
+            readings = readings or _reading_by_name(table, texts, words, noun)
+    elif not has_readings:
+        words = words or _only(texts, table, noun)
     else:
         words, readings = _by_content(table, texts, words, readings, noun)
     roles = {noun: words, "reading": readings}

@@ -74,7 +74,7 @@ export class LinkFile {
     const send = (columns) => upload({ ...file, options: { ...howToRead(this.#part("how")), ...columns } }, waiting);
     const { word = [], reading } = this.#chosen;
     try {
-      return await send({ word_column: word.join("+"), reading_column: reading?.join("+") ?? "", no_readings: reading?.length === 0 });
+      return await send({ word_column: word.join("+"), reading_column: reading?.length === 0 ? "0" : reading?.join("+") ?? "" });
     } catch (problem) {
       // Not every refusal names the columns to choose from, but that of an unknown column does.
       const known = (other) => (other.code === "unknown_column" ? other.details.known : []);
