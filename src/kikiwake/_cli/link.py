@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from kikiwake._sound.names.results import Links
 
 _MOST_COLUMNS = 2
-_DOUBTS = {"sound": "loose match", "legal form": "other legal form", "kanji": "other kanji"}
 _FILE_FLAG = re.compile(r"--(?=(?:word-column|reading-column|encoding|sheet|header-line)\b)")
 
 
@@ -94,7 +93,7 @@ def _show(found: "Links", of_a: list[str], of_b: list[str]) -> None:
             first, rival = cells(row.first, of_a), row.runner_up
             if not row.matches:
                 yield [row.status, "", *first]
-            status, doubt = str(row.status), _DOUBTS.get(row.doubt, "")
+            status, doubt = str(row.status), str(row.doubt)
             if rival:
                 doubt = f"or {' '.join(map(str, cells(rival.second, of_b[:1])))}"
             for second, similarity in row.matches:

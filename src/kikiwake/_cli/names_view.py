@@ -23,6 +23,6 @@ def show_rows(table: "Table", shown: Iterable[Sequence[object]], /, **hidden: in
     """`hidden` counts each kind of thing that is left out."""
     for cells in shown:
         table.add_row(*map(plain, cells))
-    if more := [f"{count:,} more {what}" for what, count in hidden.items() if count > 0]:
-        table.caption = f"--csv and --json show {' and '.join(more)}"
+    if more := [f"{what}: {count:,}" for what, count in hidden.items() if count > 0]:
+        table.caption = f"--csv and --json show more ({', '.join(more)})"
     show(table)

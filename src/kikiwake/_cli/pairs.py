@@ -94,11 +94,11 @@ def groups(
     elif form == "csv":
         output.write_csv(found._columns(), found._rows(), out)
     elif found:
-        shown = index.columns[:MOST_COLUMNS]
+        shown, columns = index.columns[:MOST_COLUMNS], len(found[0][0].fields or {})
         every_row = ([at, *cells_of(entry, shown)] for at, group in numbered for entry in group)
         rows = list(islice(every_row, MOST_ROWS))
         table = new_table("group", "word", "reading", *shown)
-        show_rows(table, rows, rows=count - len(rows), columns=len(index.columns) - len(shown))
+        show_rows(table, rows, rows=count - len(rows), columns=columns - len(shown))
     summary = f"Groups: {len(found):,}, with {count:,} rows in all."
     tell(f"{summary} Wrote them to {out}." if out else summary)
 

@@ -126,8 +126,14 @@ class PairsOptions(Options):
 @dataclass(frozen=True)
 class GroupsOptions(Options):
     min_similarity: Annotated[
-        float, Option("How alike every two names of a group must be.", least=0, most=1)
-    ] = 0.9
+        float | None,
+        Option(
+            "How alike every two names of a group must be. By default they must sound the same, "
+            "but for voicing and long vowels.",
+            least=0,
+            most=1,
+        ),
+    ] = None
     profile: ProfileOption = "spelling"
     _: KW_ONLY
     same: SameOption = None

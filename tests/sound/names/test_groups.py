@@ -17,6 +17,19 @@ def test_unlike_names_are_not_chained_through_a_middle_one():
     assert [len(group) for group in index.groups(0.7)] == [3]
 
 
+def test_by_default_a_group_has_one_sound_and_one_legal_form():
+    def groups(*names):
+        return [[entry.word for entry in group] for group in kw.Index(names).groups()]
+
+    assert groups("サトウケンジ", "サイトウケンジ", "ナカノナオキ", "ナカノナオユキ") == []
+    assert groups("グランドメゾン青山101号室", "グランドメゾン青山102号室") == []
+    one = ["ヤマザキ ユウコ", "ﾔﾏｻｷ ﾕｳｺ", "山崎優子", "Yuko Yamazaki"]
+    assert groups(*one) == [one]
+    assert groups("株式会社青葉", "有限会社青葉", "ｶ)ｱｵﾊﾞ", "青葉", "青葉営業所") == [
+        ["株式会社青葉", "ｶ)ｱｵﾊﾞ", "青葉"]
+    ]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_group_is_all_pairs_and_no_two_groups_could_join(seed):
     draw = random.Random(seed)

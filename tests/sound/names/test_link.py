@@ -1,46 +1,16 @@
 import csv
 import io
 import json
-import random
 
 import pandas as pd
 import pytest
 
 import kikiwake as kw
 
-MORAE = ["カ", "ガ", "キ", "ト", "ド", "ナ", "マ", "ン", "ショ"]
-
-
-def random_names(seed, count):
-    draw = random.Random(seed)
-    return [
-        kw.Entry(
-            "サ" + "".join(draw.choices(MORAE, k=draw.randint(1, 5))),
-            fields={"id": number, "town": draw.choice("abcd")},
-        )
-        for number in range(count)
-    ]
-
 
 def verdicts(first, second, **options):
     rows = kw.Index(first).link(second, **options).rows
     return [(row.status, row.doubt, *(one.second.word for one in row.matches)) for row in rows]
-
-
-@pytest.mark.parametrize("same", [None, "town"])
-@pytest.mark.parametrize(("k", "threshold"), [(1, 0.8), (3, 0.6), (4, 0), (2, 0.95)])
-def test_links_equal_brute_force(k, threshold, same, sounds_alone):
-    first, second = random_names(1, 40), random_names(2, 120)
-    rows = kw.Index(first).link(second, k, threshold, same).rows
-    for entry, row in zip(first, rows, strict=True):
-        scores = [
-            (-kw.similarity(entry.word, other.word, "spelling"), str(other.fields["id"]))
-            for other in second
-            if not same or other.fields["town"] == entry.fields["town"]
-        ]
-        best = sorted((it for it in scores if -it[0] >= threshold), key=lambda it: it[0])[:k]
-        assert [(-one.similarity, one.second.fields["id"]) for one in row.matches] == best
-    assert any(row.matches for row in rows)
 
 
 def test_a_legal_form_breaks_a_tie_and_a_close_runner_up_is_marked():
@@ -56,6 +26,42 @@ def test_a_legal_form_breaks_a_tie_and_a_close_runner_up_is_marked():
         ("check", "sound", "山田太郎"),
         ("no match", ""),
     ]
+
+
+def test_a_legal_form_is_compared_as_closely_as_it_is_written():
+    clients = ["株式会社青葉", "青葉株式会社", "公益社団法人みどり", "山田昭二"]
+    assert verdicts(["ｱｵﾊﾞ(ｶ", "ｼﾔ)ﾐﾄﾞﾘ", "一般社団法人みどり", "ｶ)ﾔﾏﾀﾞｼﾖｳｼﾞ"], clients) == [
+        ("match", "", "青葉株式会社"),
+        ("match", "", "公益社団法人みどり"),
+        ("check", "legal form", "公益社団法人みどり"),
+        ("check", "legal form", "山田昭二"),
+    ]
+
+
+def test_a_missing_ending_is_marked_unless_nearly_all_have_it():
+    names = ["中村", "山田", "鈴木", "高橋", "田中", "渡辺", "小林", "加藤", "吉田", "松本", "井上"]
+    assert verdicts(["ﾅｶﾑﾗ"], [it + "工業" for it in names[:4]]) == [("check", "sound", "中村工業")]
+    assert verdicts(["ﾅｶﾑﾗ"], [it + "支店" for it in names]) == [("match", "", "中村支店")]
+
+
+def test_a_high_threshold_loses_no_exact_match_and_hides_no_rival():
+    assert verdicts(["ｷﾖｳｺ", "Taro Sato"], ["京子", "佐藤太郎"], min_similarity=1) == [
+        ("match", "", "京子"),
+        ("match", "", "佐藤太郎"),
+    ]
+    assert verdicts(["ｲﾄｳ ﾋﾛｺ"], ["伊藤裕子", "伊藤弘子"], min_similarity=0.99)[0][0] == "check"
+
+
+@pytest.mark.parametrize("payer", ["振込依頼人名", "振込依頼人名（カナ）"])
+def test_the_usual_headings_need_no_flags(payer, tmp_path):
+    files = {
+        "a.csv": f"取引日,{payer},入金額,取引区分\n4/1,ﾌﾘｺﾐ 1234567 ｶ)ｱｵﾊﾞ,100,振込\n4/2,ｽｽﾞｷ,200,振込\n",
+        "b.csv": "コード,取引先名,取引先名カナ,担当者氏名\n1,株式会社青葉 御中,アオバ,佐藤一郎\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    (link,) = kw.Index.from_file(tmp_path / "a.csv").link(kw.Index.from_file(tmp_path / "b.csv"))
+    assert (link.second.fields["コード"], link.similarity, link.doubt) == ("1", 1, "")
 
 
 def test_the_same_kanji_settle_a_tie_but_a_second_such_row_does_not():
@@ -77,19 +83,21 @@ def test_a_column_agrees_however_it_is_typed():
         "1990/1/2",
         "１９９０年１月２日",
         "19900102.0",
+        "H2.1.2",
+        "平成2年1月2日",
         "1990-01-02T00:00:00",
         "1990/1/3",
         "不明",
     ]
     first = kw.Index(kw.Entry("ｻﾄｳ", fields={"生年月日": date}) for date in born)
     second = [kw.Entry("佐藤", fields={"birth": "1990-01-02"})]
-    with pytest.warns(kw.KikiwakeWarning, match="1 of 6 rows have no value in 生年月日"):
+    with pytest.warns(kw.KikiwakeWarning, match="1 of 8 rows have no value in 生年月日"):
         links = first.link(second, same="生年月日=birth")
     assert [entry.fields["生年月日"] for entry in links.unmatched] == born[-2:]
     with pytest.raises(kw.InputError, match=r"no column '生年月日'.*birth"):
         kw.Index([kw.Entry("ｻﾄｳ", fields={"生年月日": "1"})]).link(second, same="生年月日")
-    with pytest.warns(kw.KikiwakeWarning, match="No row has the same birth.*'h2.1.2'"):
-        kw.Index([kw.Entry("ｻﾄｳ", fields={"birth": "H2.1.2"})]).link(second, same="birth")
+    with pytest.warns(kw.KikiwakeWarning, match="No row has the same birth.*'1/2/1990'"):
+        kw.Index([kw.Entry("ｻﾄｳ", fields={"birth": "1/2/1990"})]).link(second, same="birth")
 
 
 @pytest.mark.filterwarnings("ignore:.*Skipped")

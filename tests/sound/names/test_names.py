@@ -4,6 +4,7 @@ import pytest
 from plain_distance import plain_distance
 
 import kikiwake as kw
+from kikiwake._sound.lists import legal_forms
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.sounds import GAP, to_sounds
 
@@ -48,6 +49,12 @@ def test_a_legal_form_is_no_part_of_a_name(written):
     assert alike("株式会社ワカバ", written) == alike("ワカバ", "アオバ") < 0.5
 
 
+def test_every_spelling_of_every_form_is_found():
+    for spelling in [*legal_forms._LONG, *(f"({short})" for short in legal_forms._SHORT)]:
+        bare, form = legal_forms.without_legal_form(spelling + "アオバ")
+        assert (bare, bool(form)) == ("アオバ", True), spelling
+
+
 @pytest.mark.parametrize("name", ["カブトムシ", "会社員", "株式会社", "ユカ(ユキ)", "シホウ"])
 def test_other_names_lose_nothing(name):
     (pair,) = kw.Index([name, name]).pairs()
@@ -81,7 +88,23 @@ def test_one_name_as_different_systems_write_it(one, other):
 
 
 @pytest.mark.parametrize(
-    "cell", ["不明", "-", "ー", "？", "（不明）", "ﾌﾒｲ", "なし", "未入力", "N/A"]
+    "cell",
+    [
+        "不明",
+        "-",
+        "ー",
+        "？",
+        "（不明）",
+        "ﾌﾒｲ",
+        "なし",
+        "未入力",
+        "N/A",
+        "ﾌﾒｲ ﾌﾒｲ",
+        "（なし）",
+        "ミトウロク",
+        "0",
+        "#REF!",
+    ],
 )
 def test_a_placeholder_is_no_reading(cell, tmp_path):
     rows = [("山田太郎", cell), ("鈴木花子", cell), ("山田太朗", "やまだたろう")]
@@ -97,7 +120,7 @@ def test_a_placeholder_is_no_reading(cell, tmp_path):
 
 def test_a_real_reading_is_no_placeholder_and_an_unknown_name_is_no_name():
     assert kw.Index([kw.Entry("梨", "なし")]).search("り")[0].reading == "ナシ"
-    assert not kw.Index(["不明", "不明", "氏名不詳", "氏名不詳"]).pairs()
+    assert not kw.Index(["不明", "不明", "氏名不詳", "氏名不詳", "なし", "なし"]).pairs()
 
 
 def test_a_legal_form_in_a_reading_gives_no_second_entry(tmp_path):

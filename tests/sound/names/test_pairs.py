@@ -102,7 +102,7 @@ def test_a_sample_refuses_far_too_many_pairs_but_not_the_limit_itself(monkeypatc
         index.pairs(0.7)
 
 
-@pytest.mark.parametrize("threshold", [0.4, 0.6])
+@pytest.mark.parametrize("threshold", [0.4, 0.5])
 def test_pairs_are_exact_over_all_the_readings(threshold):
     draw = random.Random(0)
     some = list(dict.fromkeys("".join(draw.choices("東光河平生中山大和", k=2)) for _ in range(35)))

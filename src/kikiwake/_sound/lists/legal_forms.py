@@ -4,24 +4,29 @@ The forms and their kana are the abbreviations of the Zengin system (法人略�
 事業略語), as its member banks publish them for transfers.
 """
 
+import enum
+import functools
 import re
+from collections import defaultdict
 
 from kikiwake._sound.phonetics.kana import in_large_katakana
 
 # A line has the bank's abbreviation, the ones in kanji, and each long form with its reading.
+# A spelling that is on several lines may stand for any of them.
 _FORMS = """
-カ 株 株式会社=カブシキガイシャ
+カ 株,カブ 株式会社=カブシキガイシャ
 ユ 有 有限会社=ユウゲンガイシャ
 メ 名 合名会社=ゴウメイガイシャ
 シ 資 合資会社=ゴウシガイシャ
 ド 同,合 合同会社=ゴウドウガイシャ
 ソ 相 相互会社=ソウゴガイシャ
+イ 医 医療法人=イリョウホウジン 医療法人社団=イリョウホウジンシャダン
+イ 医 医療法人=イリョウホウジン 医療法人財団=イリョウホウジンザイダン
 イ 医 医療法人=イリョウホウジン 社会医療法人=シャカイイリョウホウジン
-イ 医 医療法人社団=イリョウホウジンシャダン 医療法人財団=イリョウホウジンザイダン
-ザイ 財 財団法人=ザイダンホウジン
-ザイ 一財,公財 一般財団法人=イッパンザイダンホウジン 公益財団法人=コウエキザイダンホウジン
-シヤ 社 社団法人=シャダンホウジン
-シヤ 一社,公社 一般社団法人=イッパンシャダンホウジン 公益社団法人=コウエキシャダンホウジン
+ザイ 財,一財 財団法人=ザイダンホウジン 一般財団法人=イッパンザイダンホウジン
+ザイ 財,公財 財団法人=ザイダンホウジン 公益財団法人=コウエキザイダンホウジン
+シヤ 社,一社 社団法人=シャダンホウジン 一般社団法人=イッパンシャダンホウジン
+シヤ 社,公社 社団法人=シャダンホウジン 公益社団法人=コウエキシャダンホウジン
 シユウ 宗 宗教法人=シュウキョウホウジン
 ガク 学 学校法人=ガッコウホウジン
 フク 福,社福 社会福祉法人=シャカイフクシホウジン
@@ -42,9 +47,9 @@ _FORMS = """
 ダイ 大 国立大学法人=コクリツダイガクホウジン 公立大学法人=コウリツダイガクホウジン
 ノウ 農 農事組合法人=ノウジクミアイホウジン
 カンリ 管 管理組合法人=カンリクミアイホウジン
-エイ 営 営業所=エイギョウショ
-シユツ 出 出張所=シュッチョウジョ
 """
+# An office is part of the name, though it is shortened as a form is.
+_OFFICES = {"エイ": "エイギヨウシヨ", "営": "営業所", "シユツ": "シユツチヨウジヨ", "出": "出張所"}
 
 # A kind of business is part of the name, and a bank shortens it with no brackets.
 _BUSINESSES = {
@@ -78,44 +83,76 @@ _BUSINESSES = {
 _BUSINESS = re.compile("|".join(sorted(_BUSINESSES, key=len, reverse=True)))
 
 
+# A name's form is an int with a bit for each line that it may be, and this bit if it comes first.
+_COMES_FIRST = 1
+
+
 def _spellings() -> tuple[dict[str, int], dict[str, int]]:
-    """The short spellings and the long ones, each with the bit that stands for its form."""
-    bits: dict[str, int] = {}
-    short, long = dict[str, int](), dict[str, int]()
-    for line in in_large_katakana(_FORMS).strip().splitlines():
-        in_bank, in_kanji, *in_full = line.split()
-        bit = bits.setdefault(in_bank, 1 << len(bits))
-        short |= dict.fromkeys([in_bank, *in_kanji.split(",")], bit)
+    """The short spellings and the long ones, each with its bits."""
+    short, long = defaultdict[str, int](int), defaultdict[str, int](int)
+    for number, line in enumerate(in_large_katakana(_FORMS).strip().splitlines(), start=1):
+        in_bank, others, *in_full = line.split()
+        for spelling in [in_bank, *others.split(",")]:
+            short[spelling] |= 1 << number
         for written, reading in (form.split("=") for form in in_full):
             for kana in (reading, reading.replace("ガイシヤ", "カイシヤ")):
-                long |= dict.fromkeys([written, kana, kana.replace("ウ", "ー")], bit)
-    return short | {"カブ": bits["カ"]}, long
+                for spelling in (written, kana, kana.replace("ウ", "ー")):
+                    long[spelling] |= 1 << number
+    return dict(short), dict(long)
 
 
 _SHORT, _LONG = _spellings()
-_ANY_SHORT, _ANY_LONG = ("|".join(sorted(it, key=len, reverse=True)) for it in (_SHORT, _LONG))
-# A bank leaves out the bracket at either end of the name, as in カ)アオバ and アオバ(カ.
-_FORM = re.compile(
-    rf"(?:\(|(?<!\S))({_ANY_SHORT})\)|\(({_ANY_SHORT})(?!\S)|({_ANY_LONG})"
+_ANY_SHORT = "|".join([*_SHORT, *_OFFICES])
+_ANY_LONG = "|".join(sorted(_LONG, key=len, reverse=True))
+_AROUND_A_NAME = (
+    r"^(?:(?:フリコミ|振込) +|\d{5,} *)+|^(?i:mrs?|ms|dr)\. *| +(?:サマ|殿)$|(?:様|御中)$"
     r"|(?i:[ ,]+(?:co\W*ltd|ltd|inc|corp|llc|k\.k)\.?$)"
 )
-# This is far quicker, and few names of people pass it.
+# A bank leaves out the bracket at either end of the name, as in カ)アオバ and アオバ(カ.
+_FORM = re.compile(
+    rf"(?:\(|(?<![^\s\d]))({_ANY_SHORT})\)|\(({_ANY_SHORT})(?!\S)|({_ANY_LONG})|{_AROUND_A_NAME}"
+)
+# Whatever matches above also matches this, which is far quicker and which few people's names pass.
 _SIGN_OF_A_FORM = re.compile(
-    "[()社法所a-zA-Z]|イシ[ヤャ]|いし[やゃ]|[ウー](?:ジン|[シジ][ヨョ])|う[しじ]"
+    "[()社法振様殿御0-9a-zA-Z]|イシ[ヤャ]|いし[やゃ]|[ウー]ジン|うじん|フリコミ| サマ"
 )
 
 
 def without_legal_form(tidied: str) -> tuple[str, int]:
-    """The bare name, and a bit for each form that it had. A form by itself stays as it is."""
+    """The bare name, and its form or 0. A title such as 様 and a payer's number go too.
+
+    A text that is nothing but a form stays as it is.
+    """
     if not _SIGN_OF_A_FORM.search(tidied):
         return tidied, 0
-    pieces, forms, position = [], 0, 0
+    text, form, position = "", 0, 0
     for found in _FORM.finditer(in_large_katakana(tidied)):
-        forms |= _SHORT.get(found[1] or found[2], 0) | _LONG.get(found[3], 0)
-        pieces.append(tidied[position : found.start()])
-        position = found.end()
-    text = " ".join([*pieces, tidied[position:]]).strip() if pieces else tidied
-    return (text, forms) if any(map(str.isalnum, text)) else (tidied, 0)
+        text, short = text + tidied[position : found.start()], found[1] or found[2]
+        if bits := _SHORT.get(short, 0) | _LONG.get(found[3], 0):
+            form |= bits | (0 if text.strip() else _COMES_FIRST)
+        text, position = text + _OFFICES.get(short, " "), found.end()
+    text = (text + tidied[position:]).strip()
+    return (text, form) if any(map(str.isalnum, text)) else (tidied, 0)
+
+
+class Agreement(enum.IntEnum):
+    """How well two names' legal forms agree."""
+
+    DIFFERENT = enum.auto()
+    UNKNOWN = enum.auto()
+    SAME = enum.auto()
+    SAME_AND_IN_THE_SAME_PLACE = enum.auto()
+
+
+@functools.cache
+def agreement_of(form: int, other: int) -> Agreement:
+    if not form or not other:
+        return Agreement.UNKNOWN
+    if not form & other & ~_COMES_FIRST:
+        return Agreement.DIFFERENT
+    if form & _COMES_FIRST == other & _COMES_FIRST:
+        return Agreement.SAME_AND_IN_THE_SAME_PLACE
+    return Agreement.SAME
 
 
 def with_short_business(text: str) -> str:

@@ -6,19 +6,27 @@ from typing import Any
 from kikiwake._base.errors import UnreadableError
 from kikiwake._base.tables.writing import cell_text
 from kikiwake._sound.lists.legal_forms import without_legal_form
-from kikiwake._sound.phonetics.kana import is_silent, tidy
+from kikiwake._sound.phonetics.kana import in_large_katakana, is_silent, tidy
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.reading import read, readings, readings_of
+from kikiwake._sound.phonetics.sounds import to_sounds
 
 # How R, pandas, databases and spreadsheets write an empty cell.
 NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+# Each may be in brackets, and may come twice, for a surname and a given name.
+_REPEATED = r"[\W_ーｰ]*(?:(?:{})[\W_]*){{0,2}}"
 _UNKNOWN = re.compile(
-    r"[\W_ーｰ]*(?:(?:読み|氏名|名前)?(?:不明|不詳|未詳|未入力|未登録|未設定|未記入|未確認|未定|空欄)"
-    r"|(?:該当|記載|読み)(?:なし|無し)|無し|unknown)?[\W_]*",
+    _REPEATED.format(
+        "(?:読み|氏名|名前)?(?:不明|不詳|未詳|未入力|未登録|未設定|未記入|未確認|未定|確認中|空欄|同上)"
+        "|(?:該当|記載|読み)(?:なし|無し)|無し|unknown|n/a|null|nan|#ref|#value|xx+"
+    ),
     re.IGNORECASE,
 )
-# These may be a real reading too, as なし is that of 梨.
-_UNKNOWN_IN_KANA = re.compile("ふめい|フメイ|ﾌﾒｲ|ふしょう|フシ[ョヨ]ウ|ﾌｼ[ｮﾖ]ｳ|なし|ナシ|ﾅｼ")
+# These may be a real reading too, as なし is that of 梨. They are in a bank's large kana.
+_PERHAPS_UNKNOWN = re.compile(
+    _REPEATED.format("フメイ|フシヨウ|ナシ|ミトウロク|ミニユウリヨク|無|0+")
+)
+_START_OF_ONE = re.compile(r"[\W_]*[ふフﾌなナﾅみミﾐ無0０]")
 
 _BETWEEN = re.compile("[/／|｜;；,，、]")
 _BRACKETS = re.compile(r"[(（\[［【〔](?<=..)([^(（\[［【〔]*)[)）\]］】〕]([\w\s・]*)")
@@ -35,17 +43,28 @@ def is_placeholder(text: str) -> bool:
     return _UNKNOWN.fullmatch(text) is not None
 
 
+def may_be_a_placeholder(text: str) -> bool:
+    """なし and ﾌﾒｲ count too."""
+    if is_placeholder(text):
+        return True
+    if not _START_OF_ONE.match(text):
+        return False
+    return _PERHAPS_UNKNOWN.fullmatch(in_large_katakana(tidy(text))) is not None
+
+
 def given_reading(word: str, text: str) -> str:
     """The text of the word's cell of readings, or "" if that is a placeholder."""
-    if text.lower() in NO_VALUE or is_placeholder(text):
+    if text.lower() in NO_VALUE:
         return ""
-    if _UNKNOWN_IN_KANA.fullmatch(text):
-        try:
-            is_real = any(kana.replace("ー", "ウ") == read(text) for kana in readings(word))
-        except UnreadableError:
-            return ""
-        return text if is_real or is_placeholder(word) else ""
-    return text
+    if not may_be_a_placeholder(text):
+        return text
+    try:
+        is_real = not is_placeholder(text) and to_sounds(read(text)) in map(
+            to_sounds, readings(word)
+        )
+    except UnreadableError:
+        return ""
+    return text if is_real else ""
 
 
 def readings_in(word_cell: Any, cell: Any) -> list[list[Reading]]:
@@ -61,7 +80,7 @@ def readings_in(word_cell: Any, cell: Any) -> list[list[Reading]]:
     if not text:
         return [readings_of(word)]
     has_brackets = _BRACKETS.search(text) and not _BRACKETS.search(word)
-    if has_brackets and not without_legal_form(tidy(text))[1]:
+    if has_brackets and without_legal_form(tidy(text))[0] == tidy(text):
         # What follows the brackets ends both readings, as in ナカジマ（ナカシマ）タロウ.
         text = _BRACKETS.sub(lambda it: it.expand(r"\2" if _KANJI.search(it[1]) else _BOTH), text)
     texts = _BETWEEN.split(text) if _BETWEEN.search(text) and not _BETWEEN.search(word) else [text]

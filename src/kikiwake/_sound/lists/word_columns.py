@@ -20,6 +20,10 @@ from kikiwake._sound.phonetics.sounds import to_sounds
 # Each is in order of preference.
 WORD_NAMES = """surface word words term headword name kanji text title original
     表記 表層形 表層 単語 語句 語 言葉 見出し語 見出し 用語 名前 名称 氏名 駅名 地名 漢字""".split()
+_CLIENT_NAMES = (
+    "振込依頼人名 依頼人名 振込人名 顧客名 取引先名 得意先名 会社名 法人名 口座名義".split()
+)
+WORD_NAMES += _CLIENT_NAMES
 READING_NAMES = """pronunciation 発音 reading readings yomi yomigana furigana kana ruby katakana
     hiragana 読み よみ ヨミ 読み方 読み仮名 読みがな よみがな ヨミガナ ふりがな フリガナ 振り仮名
     かな カナ 仮名 ルビ ひらがな カタカナ よみかた ヨミカタ""".split()
@@ -147,6 +151,8 @@ def _word_by_name(table: Table, texts: list[int], taken: list[int], noun: str) -
         return [min((free[name] for name in [named[0], *rivals]), key=latin.__contains__)]
     others = {key: at for key, at in free.items() if not _holds(key, READING_NAMES)}
     likely = [at for key, at in others.items() if _holds(key, WORD_NAMES)]
+    # A bank's file has only the kana, under a heading such as 振込依頼人名（カナ）.
+    likely = likely or [at for key, at in free.items() if _holds(key, _CLIENT_NAMES)]
     return _only(likely or [at for at in others.values() if at in texts] or texts, table, noun)
 
 

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from kikiwake._base.errors import warn
+from kikiwake._base.errors import InputError, quote, warn
 from kikiwake._base.progress import track_if_long
 from kikiwake._sound.lists.by_spelling import BySpelling
 from kikiwake._sound.lists.entries import Entry
 from kikiwake._sound.lists.filters import Where
 from kikiwake._sound.lists.legal_forms import without_legal_form
-from kikiwake._sound.lists.reading_cells import is_placeholder
+from kikiwake._sound.lists.reading_cells import may_be_a_placeholder
 from kikiwake._sound.lists.store import Decoded
 from kikiwake._sound.matching.encoding import Readings, decode, encode, joined, ranges
 from kikiwake._sound.matching.matcher import Numbers
@@ -52,6 +52,7 @@ class NameList:
         self.readings = joined(readings, short.readings).take(order)
         self.owners: Numbers = owners[order]
         self.costs: Numbers = np.concatenate([costs, costs[short.numbers] + short.costs])[order]
+        self.is_cut_short = np.append(np.zeros(readings.size, np.bool_), short.is_telling)[order]
         self.starts: Numbers = self.owners.searchsorted(np.arange(len(self) + 1))
         self.kana = Decoded(self.readings)
 
@@ -61,6 +62,10 @@ class NameList:
     @cached_property
     def by_spelling(self) -> BySpelling:
         return BySpelling.of(self.words)
+
+    @cached_property
+    def has_forms(self) -> bool:
+        return any(self.forms)
 
     def kana_of(self, numbers: Numbers) -> list[str]:
         return decode(self.readings.take(numbers))
@@ -79,7 +84,7 @@ class NameList:
             bare, forms = without_legal_form(word)
             bare_given, given_forms = without_legal_form(given)
             self.words.append(bare)
-            self.forms.append(forms | given_forms)
+            self.forms.append(forms or given_forms)
             self.is_guessed.append(not given and has_kanji(bare))
             is_changed = bare_given != given if given else bare != word
             own = read_bare_name(bare, bare_given) if is_changed else []
@@ -102,6 +107,13 @@ class NameList:
         )
 
 
+def columns_in(same: str | Sequence[str] | None) -> list[str]:
+    names = list(same) if isinstance(same, list | tuple) else [] if same is None else [same]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f"same takes a column's name, or a list of them, not {quote(same)}.")
+    return list(map(str, names))
+
+
 def _rows_by_name(
     rows: Rows, allowed: Numbers, same: Sequence[str]
 ) -> dict[tuple[tuple[str, ...], str, str], list[int]]:
@@ -113,7 +125,7 @@ def _rows_by_name(
     ):
         if not all(block):
             blanks += 1
-        elif givens[row] or not is_placeholder(words[entry]):
+        elif givens[row] or not may_be_a_placeholder(words[entry]):
             names.setdefault((block, words[entry], givens[row]), []).append(row)
     if blanks:
         warn(

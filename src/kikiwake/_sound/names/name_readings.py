@@ -13,11 +13,10 @@ from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.reading import readings_of
 from kikiwake._sound.phonetics.romaji import read_romaji
 
-# Another way to write the same name costs only enough to lose a tie.
-_RESPELLING_COST = 10
 _MOST_SPELLINGS, _LONGEST_ROMAJI = 32, 40
 
 _ONLY_LARGE_KANA = re.compile(f"(?=.*[あ-んア-ン])[^{KANJI}{SMALL_KANA}ぁぃぅぇぉっゃゅょゎ]+")
+# Where a large kana may be a small one. It is likely to be in キヨウ and シユン, but not in キヨシ.
 _MAY_BE_SMALL = re.compile(
     "(?P<likely>(?<=[キギシジチニヒビピミリ])[ユヨ](?=[ウークツン])|(?<=[シジチ])[ヤユヨ]"
     "|(?<=[フヴ])[アイエオ])"
@@ -33,7 +32,7 @@ _WITH_A_NASAL = {"ニ": "ンイ", "ニャ": "ンヤ", "ニュ": "ンユ", "ニ�
 # Elsewhere, a dash before a digit is taken for a sign.
 _DASH_BEFORE_A_DIGIT = re.compile(r"(?<=[ァ-ヴ])-(?=\d)")
 _LATIN_WORD = r"[A-Za-zÀ-ſ][A-Za-zÀ-ſ'’.-]*"
-_LATIN_NAME = re.compile(rf"{_LATIN_WORD}(?:[ ,]+{_LATIN_WORD}){{0,2}}")
+_LATIN_NAME = re.compile(rf"{_LATIN_WORD}(?:[ ,/]+{_LATIN_WORD}){{0,2}}")
 
 
 def read_bare_name(word: str, given: str) -> list[Reading]:
@@ -51,18 +50,18 @@ def further_readings(word: str, given: str, first: str) -> list[Reading]:
         spellings = _ways_to_change(first, _MAY_BE_SMALL, _TO_SMALL.__getitem__)
         respelled = [_DASH_BEFORE_A_DIGIT.sub("ー", text)]
     elif _LATIN_NAME.fullmatch(text):
-        parts = text.replace(",", " ").split()
+        parts = re.split("[ ,/]+", text)
         for order in (parts[at:] + parts[:at] for at in range(len(parts))):
             morae = [read_romaji(part) or "?" for part in order]
             if "?" not in (romaji := "".join(morae)) and len(romaji) <= _LONGEST_ROMAJI:
                 spellings += _ways_to_change(romaji, _MAY_BE_UNMARKED, _with_its_mark)
             else:
                 respelled.append(" ".join(order))
-    found = [Reading(kana, _RESPELLING_COST) for kana in spellings if kana != first]
+    found = [Reading(kana) for kana in spellings if kana != first]
     for other in [*respelled, with_short_business(word)]:
         if other not in (text, word):
             with contextlib.suppress(UnreadableError):
-                found += [Reading(it.kana, it.cost + _RESPELLING_COST) for it in readings_of(other)]
+                found += readings_of(other)
     return found
 
 

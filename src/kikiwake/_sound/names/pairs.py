@@ -11,10 +11,11 @@ import numpy as np
 from kikiwake._base.errors import InputError, with_code
 from kikiwake._base.garbage import no_garbage_collection
 from kikiwake._sound.lexicon import Lexicon
+from kikiwake._sound.lists.legal_forms import agreement_of
 from kikiwake._sound.matching.matcher import Numbers
+from kikiwake._sound.names.best_rows import best_rows
 from kikiwake._sound.names.comparison import BATCH, Comparison, Findings, gathered
-from kikiwake._sound.names.name_list import NameList
-from kikiwake._sound.names.ranking import best_rows
+from kikiwake._sound.names.name_list import NameList, columns_in
 from kikiwake._sound.names.results import Pair, Pairs
 from kikiwake._sound.names.rows import Rows
 from kikiwake._sound.options import GroupsOptions, PairsOptions
@@ -60,8 +61,7 @@ def stream_pairs(lexicon: Lexicon, options: PairsOptions, most: int | None = Non
 
 def compare_with_itself(lexicon: Lexicon, options: PairsOptions | GroupsOptions) -> Comparison:
     profile = load_profile(options.profile)
-    same = [options.same] if isinstance(options.same, str) else options.same or []
-    names = NameList(Rows(lexicon), profile, same, options.where)
+    names = NameList(Rows(lexicon), profile, columns_in(options.same), options.where)
     return Comparison(names, names, profile, options.threads)
 
 
@@ -90,9 +90,14 @@ def pairs_of_names(comparison: Comparison, min_similarity: float, most: int) -> 
 
 def best_first(found: Findings, names: NameList) -> Findings:
     """Of pairs that are equally alike, those with the same legal form come first."""
-    forms = np.array(names.forms, np.int64)
-    differs = forms[found.ones] != forms[found.others]
-    return found.take(np.lexsort((found.others, found.ones, differs, -found.scores)))
+    agreements = form_agreements(found, names)
+    return found.take(np.lexsort((found.others, found.ones, -agreements, -found.scores)))
+
+
+def form_agreements(found: Findings, names: NameList) -> Numbers:
+    forms, numbers = np.unique(np.array(names.forms, np.int64), return_inverse=True)
+    table = [[agreement_of(one, other) for other in forms.tolist()] for one in forms.tolist()]
+    return np.array(table, np.int64, ndmin=2)[numbers[found.ones], numbers[found.others]]
 
 
 def _pairs_of_rows(names: NameList, found: Findings) -> Iterator[Pair]:

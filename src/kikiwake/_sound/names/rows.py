@@ -14,7 +14,20 @@ from kikiwake._sound.lists.reading_cells import NO_VALUE, is_placeholder
 from kikiwake._sound.lists.store import AsTyped, each_text
 from kikiwake._sound.matching.matcher import Numbers
 
-_DATE = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:t?0?0:00(?::00)?)?")
+# The year before the first of each era.
+_ERAS = {
+    "t": 1911,
+    "大正": 1911,
+    "s": 1925,
+    "昭和": 1925,
+    "h": 1988,
+    "平成": 1988,
+    "r": 2018,
+    "令和": 2018,
+}
+_DATE = re.compile(
+    rf"({'|'.join(_ERAS)})?(\d{{1,4}})" r"[-/.年](\d\d?)[-/.月](\d\d?)日?(?:t?0?0:00(?::00)?)?"
+)
 # pandas makes 19900102.0 of a whole number, if its column has an empty cell.
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 
@@ -74,8 +87,9 @@ class Rows:
 def _comparable(cell: str) -> str:
     """A cell with no value gives ""."""
     text = "".join(unicodedata.normalize("NFKC", cell).casefold().split())
-    if date := _DATE.fullmatch(text):
-        return f"{date[1]}{date[2]:0>2}{date[3]:0>2}"
+    if date := _DATE.fullmatch(text.replace("元年", "1年")):
+        era, year, month, day = date.groups()
+        return f"{_ERAS.get(era, 0) + int(year)}{month:0>2}{day:0>2}"
     if number := _WHOLE_NUMBER.fullmatch(text):
         return number[1]
     return "" if text in NO_VALUE or is_placeholder(text) else text

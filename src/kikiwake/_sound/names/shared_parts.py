@@ -20,6 +20,8 @@ _SHORTEST_PART = 2
 _THE_PAIR_ITSELF = 2
 # A name may go without an ending that counts for this many morae or fewer.
 _MOST_MORAE_LEFT_OFF = 1
+# An ending is worth no more than this if four in five names have it.
+_WORTH_NOTHING = 0.1
 # Leaving an ending off is never free, or names with two different endings would be the same.
 _LEAST_COST_OF_LEAVING_OFF, _GREATEST_COST = 200, 60_000
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
@@ -49,6 +51,7 @@ class Shortened(NamedTuple):
     readings: Readings
     numbers: Numbers
     costs: Numbers
+    is_telling: NDArray[np.bool_]  # Whether the ending may be what tells two names apart.
 
 
 def cost_of_a_mora(costs: Ints) -> int:
@@ -81,18 +84,19 @@ class SharedParts:
     def shorten(self, readings: Readings, costs: Ints) -> Shortened:
         """Each reading without each of its endings that a tenth of the names have."""
         found = list(self._find(readings, from_end=True, most_worth=_MOST_MORAE_LEFT_OFF))
-        table = [np.zeros((3, 0), np.int64)]
-        longer = np.full(readings.size, np.inf)
-        for length, numbers, worths, places in reversed(found[_SHORTEST_PART - 1 :]):
+        numbers, ends, worths = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)
+        worth_of_longer = np.full(readings.size, np.inf)
+        for ending in reversed(found[_SHORTEST_PART - 1 :]):
             # Where all the names with テン have シテン, only the longer one is an ending.
-            is_kept = (worths < longer[numbers]) & (length < readings.lengths[numbers])
-            longer[numbers] = worths
-            prices = np.clip(
-                worths * cost_of_a_mora(costs), _LEAST_COST_OF_LEAVING_OFF, _GREATEST_COST
-            )
-            table.append(np.array([numbers, places, prices], np.int64)[:, is_kept])
-        numbers, ends, prices = np.hstack(table)
-        return Shortened(readings.cut(readings.starts[numbers], ends), numbers, prices)
+            is_kept = ending.worths < worth_of_longer[ending.numbers]
+            is_kept &= ending.length < readings.lengths[ending.numbers]
+            worth_of_longer[ending.numbers] = ending.worths
+            numbers = np.append(numbers, ending.numbers[is_kept])
+            ends = np.append(ends, ending.places[is_kept])
+            worths = np.append(worths, ending.worths[is_kept])
+        prices = np.clip(worths * cost_of_a_mora(costs), _LEAST_COST_OF_LEAVING_OFF, _GREATEST_COST)
+        shortened = readings.cut(readings.starts[numbers], ends)
+        return Shortened(shortened, numbers, prices.astype(np.int64), worths > _WORTH_NOTHING)
 
     def _find(
         self, readings: Readings, from_end: bool, most_worth: float = np.inf

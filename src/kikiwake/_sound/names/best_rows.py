@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kikiwake._sound.lists.legal_forms import Agreement, agreement_of
 from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.names.comparison import THE_OTHERS_READING, Comparison, gathered
 from kikiwake._sound.names.name_list import NameList
 from kikiwake._sound.phonetics.kana import has_kanji
+from kikiwake._sound.phonetics.sounds import to_sounds
 
 # A similarity that is within this of another is about as good.
 MARGIN = 0.05
 # Most names have a match that is this close, and a search that goes no further is far quicker.
 _CLOSE = 0.9
-# The wide search keeps this many more names than were asked for, among which ties are broken.
-_SPARE = 8
+# A search keeps this many more names than were asked for, among which ties are broken.
+_SPARE = 24
 
 
 class Candidate(NamedTuple):
@@ -24,52 +26,65 @@ class Candidate(NamedTuple):
     similarity: float
     query_reading: str
     reading: str
-    has_same_form: bool
+    form: Agreement
     has_same_kanji: bool
+    has_same_sound: bool
 
 
 def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[list[Candidate]]:
     """For each name, at least its `k` best rows and their close rivals, best first.
 
-    A tie goes to the same legal form, then to the same kanji, and then to the earlier row.
+    A tie goes to the same legal form, the same kanji, the same sound and the earlier row, in turn.
     """
     queries, targets = comparison.queries, comparison.targets
     best: list[list[Candidate]] = [[] for _ in range(len(queries))]
     if not len(comparison.searchable):
         return best
     names, close = comparison.in_order_of_sound(), max(_CLOSE, min_similarity)
-    search = functools.partial(comparison.nearest, min_similarity=close)
+    search = functools.partial(comparison.nearest, min_similarity=close, k=k + _SPARE)
     spelled = gathered(comparison.by_spelling(min_similarity))
     found = gathered([*comparison.in_batches(search, names), spelled]).best()
     if min_similarity < close:
         is_settled = np.bincount(found.ones, found.scores >= close + MARGIN, len(queries)) >= k
-        search = functools.partial(comparison.nearest, min_similarity=min_similarity, k=k + _SPARE)
+        search = functools.partial(search, min_similarity=min_similarity)
         rest = names[~is_settled[names]]
         rare = comparison.by_rare_readings(rest, min_similarity)
         found = gathered([found, *comparison.in_batches(search, rest), rare]).best()
 
     same = spelled.take(spelled.scores == 1)
     same_spelling = set(zip(same.ones.tolist(), same.others.tolist(), strict=True))
-    kana = _kana_of(queries, found.one_readings), _kana_of(targets, found.other_readings)
-    for (one, other, _, _, score), query_reading, reading in zip(found.each(), *kana, strict=True):
-        readings = query_reading or reading, reading or query_reading
-        agreement = (
-            queries.forms[one] != 0 and queries.forms[one] == targets.forms[other],
-            (one, other) in same_spelling and has_kanji(queries.words[one]),
-        )
+    of_queries, of_targets = (
+        _as_read(queries, found.one_readings),
+        _as_read(targets, found.other_readings),
+    )
+    for finding, own, its in zip(found.each(), of_queries, of_targets, strict=True):
+        one, other, _, _, score = finding
+        (kana, is_cut_short), (its_kana, its_is_cut_short) = own, its
+        kana, its_kana = kana or its_kana, its_kana or kana
+        form = agreement_of(queries.forms[one], targets.forms[other])
+        same_kanji = (one, other) in same_spelling and has_kanji(queries.words[one])
+        same_sound = not (is_cut_short or its_is_cut_short) and _sound_the_same(kana, its_kana)
         for row in targets.rows_of[other][: k + 1]:
-            best[one].append(Candidate(row, other, score, *readings, *agreement))
+            best[one].append(
+                Candidate(row, other, score, kana, its_kana, form, same_kanji, same_sound)
+            )
     for candidates in best:
         candidates.sort(key=_order)
     return best
 
 
-def _kana_of(names: NameList, numbers: Numbers) -> list[str]:
-    kana = names.kana_of(np.maximum(numbers, 0))
+def _as_read(names: NameList, numbers: Numbers) -> list[tuple[str, bool]]:
+    """Each reading's kana, or "" if it is the other name's, and whether it lacks its ending."""
+    own = np.maximum(numbers, 0)
+    read = list(zip(names.kana_of(own), names.is_cut_short[own].tolist(), strict=True))
     for at in np.flatnonzero(numbers == THE_OTHERS_READING).tolist():
-        kana[at] = ""
-    return kana
+        read[at] = "", False
+    return read
 
 
-def _order(one: Candidate) -> tuple[float, bool, bool, int]:
-    return -one.similarity, not one.has_same_form, not one.has_same_kanji, one.row
+def _sound_the_same(one: str, other: str) -> bool:
+    return one == other or to_sounds(one) == to_sounds(other)
+
+
+def _order(one: Candidate) -> tuple[float, int, bool, bool, int]:
+    return -one.similarity, -one.form, not one.has_same_kanji, not one.has_same_sound, one.row
