@@ -55,7 +55,7 @@ def test_a_high_threshold_loses_no_exact_match_and_hides_no_rival():
 @pytest.mark.parametrize("payer", ["振込依頼人名", "振込依頼人名（カナ）"])
 def test_the_usual_headings_need_no_flags(payer, tmp_path):
     files = {
-        "a.csv": f"取引日,{payer},入金額,取引区分\n4/1,ﾌﾘｺﾐ 1234567 ｶ)ｱｵﾊﾞ,100,振込\n4/2,ｽｽﾞｷ,200,振込\n",
+        "a.csv": f"日付,{payer},額,区分\n4/1,ﾌﾘｺﾐ 1234567 ｶ)ｱｵﾊﾞ,1,振込\n4/2,ｽｽﾞｷ,2,振込\n",
         "b.csv": "コード,取引先名,取引先名カナ,担当者氏名\n1,株式会社青葉 御中,アオバ,佐藤一郎\n",
     }
     for name, text in files.items():
