@@ -114,32 +114,30 @@ def time_peer(payers: list[Person], customers: list[Person]) -> float:
 
 def compare(payers: list[Person], customers: list[Person]) -> None:
     theirs = time_peer(payers, customers)
-    for label, with_readings, same in (
-        ("with readings", True, None),
-        ("with no readings", False, None),
-        ("with no readings and the same date of birth", False, "born"),
-    ):
+    for label, with_readings in (("with readings", True), ("with no readings", False)):
         started = time.perf_counter()
         kana, kanji = indexes(payers, customers, with_readings=with_readings)
-        built = time.perf_counter()
-        links = kana.link(kanji, min_similarity=THRESHOLD, same=same)
-        building, linking = built - started, time.perf_counter() - built
-        right = sum(pair.first.fields["who"] == pair.second.word for pair in links)
-        print(
-            f"{label}: {len(links):,} links, {right:,} right; "
-            f"indexes {building:.1f} s, link {linking:.1f} s; "
-            f"{theirs / linking:.1f}x, or {theirs / (building + linking):.1f}x with the indexes"
-        )
+        building = time.perf_counter() - started
+        for same in (None, "born"):
+            started = time.perf_counter()
+            links = kana.link(kanji, min_similarity=THRESHOLD, same=same)
+            linking = time.perf_counter() - started
+            right = sum(pair.first.fields["who"] == pair.second.word for pair in links)
+            print(
+                f"{label}, same={same}: {len(links):,} links, {right:,} right; "
+                f"indexes {building:.1f} s, link {linking:.1f} s; "
+                f"{theirs / linking:.1f}x, or {theirs / (building + linking):.1f}x with the indexes"
+            )
 
 
 def show_memory(payers: list[Person], customers: list[Person]) -> None:
-    kana, kanji = indexes(payers, customers, with_readings=False)
+    kana, kanji = indexes(payers, customers, with_readings=True)
     tracemalloc.start()
     kana.link(kanji, min_similarity=THRESHOLD)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     print(
-        f"link of {len(payers):,} rows with no readings: {peak / 1e6:.0f} MB at the peak, "
+        f"link of {len(payers):,} rows: {peak / 1e6:.0f} MB at the peak, "
         f"{peak / len(payers):,.0f} bytes a row"
     )
 

@@ -80,7 +80,7 @@ _BUSINESSES = {
     "特別養護老人ホーム": "トクヨウ",
     "有限責任事業組合": "ユウクミ",
 }
-_BUSINESS = re.compile("|".join(sorted(_BUSINESSES, key=len, reverse=True)))
+BUSINESS = re.compile("|".join(sorted(_BUSINESSES, key=len, reverse=True)))
 
 
 # A name's form is an int with a bit for each line that it may be, and this bit if it comes first.
@@ -157,4 +157,4 @@ def agreement_of(form: int, other: int) -> Agreement:
 
 def with_short_business(text: str) -> str:
     """青葉ギョキョウ for 青葉漁業協同組合."""
-    return _BUSINESS.sub(lambda business: _BUSINESSES[business[0]], text)
+    return BUSINESS.sub(lambda business: _BUSINESSES[business[0]], text)

@@ -7,7 +7,13 @@ import numpy as np
 
 from kikiwake._sound.lists.legal_forms import Agreement, agreement_of
 from kikiwake._sound.matching.matcher import Numbers
-from kikiwake._sound.names.comparison import THE_OTHERS_READING, Comparison, gathered
+from kikiwake._sound.matching.similarity import ROUNDING
+from kikiwake._sound.names.comparison import (
+    THE_OTHERS_READING,
+    Comparison,
+    Findings,
+    gathered,
+)
 from kikiwake._sound.names.name_list import NameList
 from kikiwake._sound.phonetics.kana import has_kanji
 from kikiwake._sound.phonetics.sounds import to_sounds
@@ -16,6 +22,7 @@ from kikiwake._sound.phonetics.sounds import to_sounds
 MARGIN = 0.05
 # Most names have a match that is this close, and a search that goes no further is far quicker.
 _CLOSE = 0.9
+_BATCH = 1024
 # A search keeps this many more names than were asked for, among which ties are broken.
 _SPARE = 24
 
@@ -40,17 +47,8 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
     best: list[list[Candidate]] = [[] for _ in range(len(queries))]
     if not len(comparison.searchable):
         return best
-    names, close = comparison.in_order_of_sound(), max(_CLOSE, min_similarity)
-    search = functools.partial(comparison.nearest, min_similarity=close, k=k + _SPARE)
     spelled = gathered(comparison.by_spelling(min_similarity))
-    found = gathered([*comparison.in_batches(search, names), spelled]).best()
-    if min_similarity < close:
-        is_settled = np.bincount(found.ones, found.scores >= close + MARGIN, len(queries)) >= k
-        search = functools.partial(search, min_similarity=min_similarity)
-        rest = names[~is_settled[names]]
-        rare = comparison.by_rare_readings(rest, min_similarity)
-        found = gathered([found, *comparison.in_batches(search, rest), rare]).best()
-
+    found = _search(comparison, k, min_similarity, spelled)
     same = spelled.take(spelled.scores == 1)
     same_spelling = set(zip(same.ones.tolist(), same.others.tolist(), strict=True))
     of_queries, of_targets = (
@@ -71,6 +69,25 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
     for candidates in best:
         candidates.sort(key=_order)
     return best
+
+
+def _search(comparison: Comparison, k: int, min_similarity: float, found: Findings) -> Findings:
+    names = comparison.in_order_of_sound()
+
+    def with_too_few(least: float) -> Numbers:
+        counts = np.bincount(found.ones, found.scores >= least - ROUNDING, len(comparison.queries))
+        return np.asarray(names[counts[names] < k])
+
+    rest = names
+    for least in [_CLOSE, min_similarity] if min_similarity < _CLOSE else [min_similarity]:
+        search = functools.partial(comparison.nearest, min_similarity=least, k=k + _SPARE)
+        batches = comparison.in_batches(search, rest, max(1, _BATCH // k))
+        found = gathered([found, *batches]).best()
+        rest = with_too_few(least + MARGIN)
+    # A name that already has a close match is known to be read in a usual way.
+    free = np.setdiff1d(np.arange(len(comparison.targets)), found.others[found.scores >= _CLOSE])
+    rare = comparison.by_rare_readings(with_too_few(_CLOSE), free, min_similarity)
+    return gathered([found, rare]).best()
 
 
 def _as_read(names: NameList, numbers: Numbers) -> list[tuple[str, bool]]:

@@ -139,24 +139,23 @@ class Comparison:
         found = Findings(ones[at], matches.entries, numbers[at], matches.readings, scores)
         return found.take(distances <= limits[at]).best()
 
-    def by_rare_readings(self, names: Numbers, min_similarity: float) -> Findings:
-        """The matches of these names in which kanji are read in a way that is not in the trie."""
+    def by_rare_readings(self, names: Numbers, others: Numbers, min_similarity: float) -> Findings:
+        """The matches among these names in which kanji are read in a way that the trie lacks."""
         queries, targets = self.queries, self.targets
-        some, every = names.tolist(), range(len(targets))
-        forth = np.array([*read_as(queries, some, targets, every)], np.int64).reshape(-1, 2).T
-        back = np.array([*read_as(targets, every, queries, some)], np.int64).reshape(-1, 2).T
-        ones = np.concatenate([forth[0], queries.owners[back[1]]])
-        others = np.concatenate([targets.owners[forth[1]], back[0]])
+        matches = [
+            (name, targets.owners[reading], THE_OTHERS_READING, reading)
+            for name, reading in read_as(queries, names.tolist(), targets, others.tolist())
+        ]
+        matches += [
+            (queries.owners[reading], other, reading, THE_OTHERS_READING)
+            for other, reading in read_as(targets, others.tolist(), queries, names.tolist())
+        ]
+        ones, others, *readings = np.array(matches, np.int64).reshape(-1, 4).T
         scores = similarities(np.full(len(ones), _RARE_READING_COST), self._sizes[ones])
-        found = Findings(
-            ones,
-            others,
-            np.concatenate([np.full(len(forth[0]), THE_OTHERS_READING), back[1]]),
-            np.concatenate([forth[1], np.full(len(back[0]), THE_OTHERS_READING)]),
-            np.minimum(scores, _MOST_BY_A_RARE_READING),
-        )
+        scores = np.minimum(scores, _MOST_BY_A_RARE_READING)
+        found = Findings(ones, others, readings[0], readings[1], scores)
         is_in_block = self._roots[ones] == self._target_roots[others]
-        return found.take(is_in_block & (found.scores >= min_similarity))
+        return found.take(is_in_block & (scores >= min_similarity))
 
     def in_batches(
         self, work: Callable[[Numbers], Findings], names: Numbers, size: int = BATCH
@@ -165,9 +164,7 @@ class Comparison:
         pool = ThreadPoolExecutor(self._threads, "kikiwake-names")
         try:
             with counter("Comparing names", len(batches)) as advance:
-                # The first batch builds what the others share.
-                yield from map(work, batches[:1])
-                for findings in pool.map(work, batches[1:]):
+                for findings in pool.map(work, batches):
                     yield findings
                     advance()
         finally:
@@ -177,6 +174,8 @@ class Comparison:
         """The names that are spelled alike, whatever their readings, a batch at a time."""
         queries, targets = self.queries, self.targets
         keys = _spelling_keys(queries, self._roots)
+        if not len(keys):
+            return
         target_keys = _spelling_keys(targets, self._target_roots)
         order = np.argsort(target_keys)
         starts, ends = (target_keys[order].searchsorted(keys, side) for side in ("left", "right"))

@@ -1,5 +1,6 @@
 """The distinct names of a list, each with its rows, its legal form and all its readings."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -22,6 +23,8 @@ from kikiwake._sound.phonetics.kana import has_kanji, tidy_all
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import Profile
 
+_ONLY_KANA = re.compile("[ぁ-ゖァ-ヺー ]+")
+
 
 class NameList:
     """Rows that have the same word, reading and block are one name, which is compared only once.
@@ -39,6 +42,7 @@ class NameList:
         self.blocks = [block for block, _, _ in rows_by_name]
         self.words: list[str] = []  # Without their legal forms.
         self.forms: list[int] = []
+        self._is_spelled: list[bool] = []
         self.is_guessed: list[bool] = []  # Whether it is in kanji, with no reading given.
         readings, owners, costs = self._read(
             tidy_all(word for _, word, _ in rows_by_name),
@@ -61,7 +65,10 @@ class NameList:
 
     @cached_property
     def by_spelling(self) -> BySpelling:
-        return BySpelling.of(self.words)
+        """Kana with no reading of their own are left out, since their sound finds them."""
+        names = np.flatnonzero(self._is_spelled).astype(np.uint32)
+        hashes, places = BySpelling.of(self.words[name] for name in names.tolist())
+        return BySpelling(hashes, names[places])
 
     @cached_property
     def has_forms(self) -> bool:
@@ -82,10 +89,12 @@ class NameList:
         names = list(zip(words, givens, strict=True))
         for name, (word, given) in enumerate(track_if_long(names, "Reading names")):
             bare, forms = without_legal_form(word)
-            bare_given, given_forms = without_legal_form(given)
+            bare_given, given_forms = without_legal_form(given) if given else ("", 0)
             self.words.append(bare)
             self.forms.append(forms or given_forms)
-            self.is_guessed.append(not given and has_kanji(bare))
+            is_spelled = bool(given) or not _ONLY_KANA.fullmatch(bare)
+            self._is_spelled.append(is_spelled)
+            self.is_guessed.append(is_spelled and not given and has_kanji(bare))
             is_changed = bare_given != given if given else bare != word
             own = read_bare_name(bare, bare_given) if is_changed else []
             if not own:

@@ -3,17 +3,17 @@
 import contextlib
 import re
 from collections.abc import Callable
-from itertools import chain, combinations, islice
+from itertools import chain
 
 from kikiwake._base.errors import UnreadableError
-from kikiwake._sound.lists.legal_forms import with_short_business
+from kikiwake._sound.lists.legal_forms import BUSINESS, with_short_business
 from kikiwake._sound.lists.reading_cells import readings_in
 from kikiwake._sound.phonetics.kana import KANJI, LARGE_KANA, SMALL_KANA
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.reading import readings_of
 from kikiwake._sound.phonetics.romaji import read_romaji
 
-_MOST_SPELLINGS, _LONGEST_ROMAJI = 32, 40
+_MOST_SPELLINGS, _LONGEST_ROMAJI = 64, 40
 
 _ONLY_LARGE_KANA = re.compile(f"(?=.*[あ-んア-ン])[^{KANJI}{SMALL_KANA}ぁぃぅぇぉっゃゅょゎ]+")
 # Where a large kana may be a small one. It is likely to be in キヨウ and シユン, but not in キヨシ.
@@ -48,7 +48,7 @@ def further_readings(word: str, given: str, first: str) -> list[Reading]:
     text, spellings, respelled = given or word, [], []
     if _ONLY_LARGE_KANA.fullmatch(text):
         spellings = _ways_to_change(first, _MAY_BE_SMALL, _TO_SMALL.__getitem__)
-        respelled = [_DASH_BEFORE_A_DIGIT.sub("ー", text)]
+        respelled = [_DASH_BEFORE_A_DIGIT.sub("ー", text)] if "-" in text else []
     elif _LATIN_NAME.fullmatch(text):
         parts = re.split("[ ,/]+", text)
         for order in (parts[at:] + parts[:at] for at in range(len(parts))):
@@ -58,8 +58,10 @@ def further_readings(word: str, given: str, first: str) -> list[Reading]:
             else:
                 respelled.append(" ".join(order))
     found = [Reading(kana) for kana in spellings if kana != first]
-    for other in [*respelled, with_short_business(word)]:
-        if other not in (text, word):
+    if BUSINESS.search(word):
+        respelled.append(with_short_business(word))
+    for other in respelled:
+        if other != text:
             with contextlib.suppress(UnreadableError):
                 found += readings_of(other)
     return found
@@ -72,18 +74,12 @@ def _with_its_mark(kana: str) -> str:
 def _ways_to_change(
     reading: str, may_change: re.Pattern[str], change: Callable[[str], str]
 ) -> list[str]:
-    """The likeliest spellings with some of these places changed, as キョウコ for キヨウコ."""
-    places = list(may_change.finditer(reading))
-    if not places:
-        return [reading]
-    likely = {at for at, place in enumerate(places) if place.lastgroup == "likely"}
-    numbers = range(len(places))
-    departures = chain.from_iterable(combinations(numbers, n) for n in range(len(places) + 1))
-    found = []
-    for departure in islice(departures, _MOST_SPELLINGS):
-        spelling = reading
-        for at in sorted(likely.symmetric_difference(departure), reverse=True):
-            start, end = places[at].span()
-            spelling = spelling[:start] + change(spelling[start:end]) + spelling[end:]
-        found.append(spelling)
-    return found
+    """Each spelling with some of these places changed, as キョウコ is of キヨウコ."""
+    heads, position = [""], 0
+    for place in may_change.finditer(reading):
+        between, kana, position = reading[position : place.start()], place[0], place.end()
+        ways = [change(kana), kana] if place.lastgroup == "likely" else [kana, change(kana)]
+        # In a long name, the later places are taken only in the likelier way.
+        ways = ways if len(heads) < _MOST_SPELLINGS else ways[:1]
+        heads = [head + between + way for head in heads for way in ways]
+    return [head + reading[position:] for head in heads]

@@ -28,6 +28,7 @@ _BEFORE_NFKC = str.maketrans(
     # NFKC would give these two radicals the forms 戶 and 黑, which Japanese does not use.
     | {"\u2f3e": "戸", "\u2fca": "黒"}
 )
+_NEEDS_CARE = re.compile(f"[{''.join(map(chr, _BEFORE_NFKC))}]")
 # Zero-width marks and variation selectors, which come along with pasted text, and the voicing
 # marks that no kana has taken, as in あ゛.
 _INVISIBLE = re.compile(
@@ -108,7 +109,8 @@ def tidy_with_offsets(text: str) -> tuple[str, list[int]]:
 
 
 def _settle_width(text: str) -> str:
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text.translate(_BEFORE_NFKC)))
+    text = _NEEDS_CARE.sub(lambda char: char[0].translate(_BEFORE_NFKC), text)
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 
 def _settle_long_vowels(text: str) -> str:
