@@ -1,4 +1,5 @@
 import math
+import unicodedata
 
 import pytest
 from plain_distance import plain_distance
@@ -8,6 +9,7 @@ from kikiwake._sound.lists import legal_forms
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.sounds import GAP, to_sounds
 
+HALF_WIDTH = {ord(unicodedata.normalize("NFKC", chr(code))): code for code in range(0xFF66, 0xFFA0)}
 DRUGS = ["アムロジン", "アマリール", "アルマール", "ノルバスク", "タケプロン", "メバロチン"]
 
 
@@ -51,8 +53,9 @@ def test_a_legal_form_is_no_part_of_a_name(written):
 
 def test_every_spelling_of_every_form_is_found():
     for spelling in [*legal_forms._LONG, *(f"({short})" for short in legal_forms._SHORT)]:
-        bare, form = legal_forms.without_legal_form(spelling + "アオバ")
-        assert (bare, bool(form)) == ("アオバ", True), spelling
+        for typed in spelling, unicodedata.normalize("NFD", spelling).translate(HALF_WIDTH):
+            bare, form = legal_forms.without_legal_form(typed + "アオバ")
+            assert (bare, bool(form)) == ("アオバ", True), typed
 
 
 @pytest.mark.parametrize("name", ["カブトムシ", "会社員", "株式会社", "ユカ(ユキ)", "シホウ"])

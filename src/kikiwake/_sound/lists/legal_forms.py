@@ -9,7 +9,7 @@ import functools
 import re
 from collections import defaultdict
 
-from kikiwake._sound.phonetics.kana import in_large_katakana
+from kikiwake._sound.phonetics.kana import in_large_katakana, tidy
 
 # A line has the bank's abbreviation, the ones in kanji, and each long form with its reading.
 # A spelling that is on several lines may stand for any of them.
@@ -112,19 +112,22 @@ _AROUND_A_NAME = (
 _FORM = re.compile(
     rf"(?:\(|(?<![^\s\d]))({_ANY_SHORT})\)|\(({_ANY_SHORT})(?!\S)|({_ANY_LONG})|{_AROUND_A_NAME}"
 )
-# Whatever matches above also matches this, which is far quicker and which few people's names pass.
+# Whatever matches above once it is tidied also matches this, which is far quicker. Few people's
+# names do: it takes a character that is no kana or common kanji, or a piece of a form or a title.
 _SIGN_OF_A_FORM = re.compile(
-    "[()社法振様殿御0-9a-zA-Z]|イシ[ヤャ]|いし[やゃ]|[ウー]ジン|うじん|フリコミ| サマ"
+    "[^ぁ-ゖァ-ヺーｦ-ﾟ一-鿿々 \u3000-]|[社法振様殿御]|イシ[ヤャ]|いし[やゃ]|ｲｼ[ﾔｬ]|[ウー]ジン|うじん"
+    r"|[ｳｰ-]ｼﾞﾝ|フリコミ|ﾌﾘｺﾐ|\s(?:サマ|ｻﾏ)"
 )
 
 
-def without_legal_form(tidied: str) -> tuple[str, int]:
+def without_legal_form(name: str) -> tuple[str, int]:
     """The bare name, and its form or 0. A title such as 様 and a payer's number go too.
 
-    A text that is nothing but a form stays as it is.
+    A text that is nothing but a form is only tidied, and one of kana and kanji may stay as it is.
     """
-    if not _SIGN_OF_A_FORM.search(tidied):
-        return tidied, 0
+    if not _SIGN_OF_A_FORM.search(name):
+        return name, 0
+    tidied = tidy(name)
     text, form, position = "", 0, 0
     for found in _FORM.finditer(in_large_katakana(tidied)):
         text, short = text + tidied[position : found.start()], found[1] or found[2]

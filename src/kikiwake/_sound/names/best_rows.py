@@ -49,6 +49,8 @@ def best_rows(comparison: Comparison, k: int, min_similarity: float) -> list[lis
         return best
     spelled = gathered(comparison.by_spelling(min_similarity))
     found = _search(comparison, k, min_similarity, spelled)
+    if k == 1:
+        found = _without_the_outclassed(found, len(queries))
     same = spelled.take(spelled.scores == 1)
     same_spelling = set(zip(same.ones.tolist(), same.others.tolist(), strict=True))
     of_queries, of_targets = (
@@ -88,6 +90,12 @@ def _search(comparison: Comparison, k: int, min_similarity: float, found: Findin
     free = np.setdiff1d(np.arange(len(comparison.targets)), found.others[found.scores >= _CLOSE])
     rare = comparison.by_rare_readings(with_too_few(_CLOSE), free, min_similarity)
     return gathered([found, rare]).best()
+
+
+def _without_the_outclassed(found: Findings, name_count: int) -> Findings:
+    best = np.zeros(name_count)
+    np.maximum.at(best, found.ones, found.scores)
+    return found.take(found.scores >= best[found.ones] - MARGIN)
 
 
 def _as_read(names: NameList, numbers: Numbers) -> list[tuple[str, bool]]:

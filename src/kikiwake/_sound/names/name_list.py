@@ -19,11 +19,11 @@ from kikiwake._sound.matching.matcher import Numbers
 from kikiwake._sound.names.name_readings import further_readings, read_bare_name
 from kikiwake._sound.names.rows import Rows
 from kikiwake._sound.names.shared_parts import SharedParts
-from kikiwake._sound.phonetics.kana import has_kanji, tidy_all
+from kikiwake._sound.phonetics.kana import has_kanji, tidy
 from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import Profile
 
-_ONLY_KANA = re.compile("[ぁ-ゖァ-ヺー ]+")
+_ONLY_KANA = re.compile("[ぁ-ゖァ-ヺーｦ-ﾟ \u3000-]+")
 
 
 class NameList:
@@ -44,10 +44,7 @@ class NameList:
         self.forms: list[int] = []
         self._is_spelled: list[bool] = []
         self.is_guessed: list[bool] = []  # Whether it is in kanji, with no reading given.
-        readings, owners, costs = self._read(
-            tidy_all(word for _, word, _ in rows_by_name),
-            tidy_all(given for _, _, given in rows_by_name),
-        )
+        readings, owners, costs = self._read([key[1:] for key in rows_by_name])
         firsts = np.unique(owners, return_index=True)[1]
         self.shared_parts = SharedParts(readings.take(firsts))
         short = self.shared_parts.shorten(readings, profile.costs)
@@ -80,13 +77,15 @@ class NameList:
     def entry(self, row: int, reading: int) -> Entry:
         return self.rows.entry(row, self.kana[reading])
 
-    def _read(self, words: list[str], givens: list[str]) -> tuple[Readings, Numbers, Numbers]:
-        """Each reading with its name and its cost. Those that the index has are not read again."""
+    def _read(self, names: list[tuple[str, str]]) -> tuple[Readings, Numbers, Numbers]:
+        """From each name's word and given reading, each reading with its name and its cost.
+
+        Those that the index has are not read again.
+        """
         matcher, starts = self.rows.lexicon.matcher, self.rows.starts
         first_rows = np.array([rows[0] for rows in self.rows_of], np.int64)
         in_index, new, new_owners = [], list[Reading](), []
         firsts = decode(matcher.readings.take(matcher.first_readings(starts[first_rows])))
-        names = list(zip(words, givens, strict=True))
         for name, (word, given) in enumerate(track_if_long(names, "Reading names")):
             bare, forms = without_legal_form(word)
             bare_given, given_forms = without_legal_form(given) if given else ("", 0)
@@ -95,7 +94,8 @@ class NameList:
             is_spelled = bool(given) or not _ONLY_KANA.fullmatch(bare)
             self._is_spelled.append(is_spelled)
             self.is_guessed.append(is_spelled and not given and has_kanji(bare))
-            is_changed = bare_given != given if given else bare != word
+            typed, left = (given, bare_given) if given else (word, bare)
+            is_changed = left != typed and left != tidy(typed)
             own = read_bare_name(bare, bare_given) if is_changed else []
             if not own:
                 in_index.append(name)

@@ -15,7 +15,9 @@ from kikiwake._sound.phonetics.romaji import read_romaji
 
 _MOST_SPELLINGS, _LONGEST_ROMAJI = 64, 40
 
-_ONLY_LARGE_KANA = re.compile(f"(?=.*[あ-んア-ン])[^{KANJI}{SMALL_KANA}ぁぃぅぇぉっゃゅょゎ]+")
+_ONLY_LARGE_KANA = re.compile(
+    f"(?=.*[あ-んア-ンｱ-ﾝ])[^{KANJI}{SMALL_KANA}ｧ-ｯぁぃぅぇぉっゃゅょゎ]+"
+)
 # Where a large kana may be a small one. It is likely to be in キヨウ and シユン, but not in キヨシ.
 _MAY_BE_SMALL = re.compile(
     "(?P<likely>(?<=[キギシジチニヒビピミリ])[ユヨ](?=[ウークツン])|(?<=[シジチ])[ヤユヨ]"
@@ -44,7 +46,7 @@ def read_bare_name(word: str, given: str) -> list[Reading]:
 
 
 def further_readings(word: str, given: str, first: str) -> list[Reading]:
-    """Both texts are tidied, and `first` is the name's first reading."""
+    """Both texts are bare, and `first` is the name's first reading."""
     text, spellings, respelled = given or word, [], []
     if _ONLY_LARGE_KANA.fullmatch(text):
         spellings = _ways_to_change(first, _MAY_BE_SMALL, _TO_SMALL.__getitem__)

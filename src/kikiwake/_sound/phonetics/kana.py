@@ -3,7 +3,6 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable
 
 _KANA = "ぁ-ゖァ-ヺ"
 _WAVES = "~〜〰∼⁓"
@@ -76,11 +75,6 @@ _TO_LARGE_KATAKANA = str.maketrans(
 def tidy(text: str) -> str:
     """Settle width, radicals, voicing marks, long-vowel look-alikes and iteration marks."""
     return _ITERATED.sub(_write_out_iteration, _settle_long_vowels(_settle_width(text)))
-
-
-def tidy_all(texts: Iterable[str]) -> list[str]:
-    """One call for all the texts is many times faster than one for each."""
-    return tidy("".join([text.replace("\0", "\ufffd") + "\0" for text in texts])).split("\0")[:-1]
 
 
 def tidy_with_offsets(text: str) -> tuple[str, list[int]]:
