@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -5,7 +6,7 @@ from plain_distance import plain_distance
 
 import kikiwake as kw
 from kikiwake._sound.parody import series
-from kikiwake._sound.parody.lyrics import SungLine
+from kikiwake._sound.parody.sung_line import ways_to_sing
 from kikiwake._sound.phonetics.alignment import deletion_cost
 from kikiwake._sound.phonetics.profile import load_profile
 from kikiwake._sound.phonetics.sounds import split_morae
@@ -39,8 +40,10 @@ def words_of(line):
 
 def every_series(text, entries, rarity_costs, options):
     """The least cost of each sequence of words, by trying every way to cut the line."""
-    line, profile, least = SungLine(text), load_profile("parody"), {}
+    line, profile, least = ways_to_sing(text)[0], load_profile("parody"), {}
     word_cost = options["word_cost"] * 1000
+    phrases = [] if options["cross_breaks"] else text.split()
+    breaks = set(itertools.accumulate(len(split_morae(phrase)) for phrase in phrases))
 
     def go_on(start, words, cost):
         if start == len(line.morae):
@@ -51,6 +54,8 @@ def every_series(text, entries, rarity_costs, options):
         if start not in line.phrase_starts:
             cost += options["cut_cost"] * 1000
         for end in range(start + 1, len(line.morae) + 1):
+            if end - 1 > start and end - 1 in breaks:
+                break
             stretch = "".join(line.morae[start:end])
             deletion = deletion_cost(stretch, profile)
             loosest = int(deletion * (1 - options["min_similarity"]) + 1e-6)
@@ -83,6 +88,7 @@ def test_the_best_versions_are_those_of_brute_force(seed):
         "min_similarity": draw.choice([0, 0.4, 0.4, 0.7]),
         "keep_length": draw.random() < 0.3,
         "reuse": draw.random() < 0.3,
+        "cross_breaks": seed % 2 == 1,
     }
     powers = [draw.randint(0, 2) for _ in entries]
     familiarity = draw.choice([0, 0.5])

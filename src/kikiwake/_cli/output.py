@@ -12,6 +12,8 @@ from kikiwake._base.tables.writing import FOR_EXCEL, csv_lines
 from kikiwake._base.terminal import printable, printable_json, show_json
 
 _FORM_OF_SUFFIX = {".csv": "csv", ".json": "json", ".txt": "text"}
+# Timed lyrics are written as the text that they are.
+_FORM_OF_SUFFIX |= dict.fromkeys([".lrc", ".srt", ".vtt", ".ass", ".ssa"], "timed")
 
 
 def choose_form(out: Path | None, **flags: bool) -> str:
@@ -26,7 +28,7 @@ def choose_form(out: Path | None, **flags: bool) -> str:
     form = _FORM_OF_SUFFIX.get(out.suffix.lower())
     if form is None or form not in flags:
         suffixes = " or ".join(suffix for suffix, form in _FORM_OF_SUFFIX.items() if form in flags)
-        options = " or ".join(f"--{form}" for form in sorted(flags))
+        options = " or ".join(f"--{form}" for form in sorted(flags) if form != "timed")
         raise InputError(f"End {out} with {suffixes}, or give {options}.")
     return form
 

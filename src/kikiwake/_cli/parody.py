@@ -29,7 +29,8 @@ def parody(
     *,
     context: typer.Context,
     lyrics: Annotated[
-        Path | None, typer.Argument(metavar="LYRICS", help="A text file, or - for standard input.")
+        Path | None,
+        typer.Argument(metavar="LYRICS", help="Text, LRC, SRT or WebVTT, or - for standard input."),
     ] = None,
     typed: Annotated[
         list[str] | None, Option("A line of lyrics, in place of a file.", "TEXT", flag="--line")
@@ -41,10 +42,15 @@ def parody(
         str | None, Option("The lyrics' encoding, if detection is wrong.")
     ] = None,
     file_options: WordFileOptions,
-    as_text: Annotated[bool, Option("Print the parody alone.", flag="--text")] = False,
+    as_text: Annotated[
+        bool, Option("Print the parody alone, with any times.", flag="--text")
+    ] = False,
     as_json: options.JsonFlag = False,
     as_csv: options.CsvFlag = False,
-    out: Annotated[Path | None, Option("Write a .txt, .csv or .json file.")] = None,
+    out: Annotated[
+        Path | None,
+        Option("Write a .txt, .csv or .json file, or one in the format of timed lyrics."),
+    ] = None,
 ) -> None:
     """Rewrite lyrics as words from a list that sound like them.
 
@@ -54,13 +60,23 @@ def parody(
     from kikiwake._cli import parody_view
 
     options.protect([lyrics, words], out)
-    form = output.choose_form(out, json=as_json, csv=as_csv, text=as_text)
+    form = output.choose_form(out, json=as_json, csv=as_csv, text=as_text, timed=False)
     if form == "table" and not is_given(context, "alternatives"):
         job = replace(job, alternatives=_ALTERNATIVES_ON_SCREEN)
     # Mistakes are reported before the slower work of opening a list.
     text = _read_lyrics(lyrics, typed or [], lyrics_encoding)
+    if out and form == "timed":
+        _require_its_format(text, out)
     index = open_index(builtin, words, file_options)
     parody_view.write(index.parody(text, **vars(job)), form, out)
+
+
+def _require_its_format(lyrics: str, out: Path) -> None:
+    from kikiwake._sound.parody.timed import SUFFIXES, read_lines
+
+    name = read_lines(lyrics)[0]
+    if out.suffix.lower() not in SUFFIXES[name]:
+        raise InputError(f"The lyrics are {name}, so end {out} with {SUFFIXES[name][0]}.")
 
 
 def _read_lyrics(path: Path | None, typed: list[str], encoding: str | None) -> str:

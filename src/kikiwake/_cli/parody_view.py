@@ -15,6 +15,7 @@ from kikiwake._base.terminal import plain, show, tell
 from kikiwake._cli.output import print_lines, write_csv, write_json
 from kikiwake._cli.search_view import GRADE_STYLES
 from kikiwake._sound.parody.song import Gap, Line, ParodyWord, Song
+from kikiwake._sound.parody.timed import PLAIN
 from kikiwake._sound.shapes import as_json
 
 _BETWEEN_COLUMNS = 2
@@ -28,8 +29,10 @@ def write(song: Song, form: str, out: Path | None) -> None:
         write_json(as_json(song), out)
     elif form == "csv":
         write_csv(*table_of(song), out)
-    elif form == "text":
+    elif form in ("text", "timed"):
         lines = [" / ".join(map(str, line.versions or [line])) for line in song.lines]
+        if song.format != PLAIN:
+            lines = song.text.split("\n")
         if out:
             write_text(out, "\n".join([*lines, ""]))
         else:
@@ -46,8 +49,10 @@ def write(song: Song, form: str, out: Path | None) -> None:
 
 
 def _song_rows(song: Song) -> Iterator[Text]:
-    for line in song.lines:
-        if line.number > 1:
+    # The times and the empty lines between them would drown the words.
+    lines = [line for line in song.lines if line.text.strip() or song.format == PLAIN]
+    for line in lines:
+        if line is not lines[0]:
             yield Text()
         if line.parts:
             yield from _line_rows(line)

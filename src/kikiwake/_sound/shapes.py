@@ -69,15 +69,22 @@ SHAPES: dict[type, dict[str, str]] = {
     Line: {
         "number": "Counted from 1.",
         "text": "",
+        "time": "When it starts, in timed lyrics.",
         "reading": "",
+        "morae": "Those of the reading, which start and end count.",
         "other_readings": "How some of its words may also be read.",
         "parody": "",
+        "timed": "In timed lyrics, the file's line with the parody in it.",
         "cost": "",
         "words": "",
         "gaps": "Their start and end give their places among the words.",
         "versions": "This one first, where several were asked for.",
     },
-    Song: {"lines": ""},
+    Song: {
+        "format": "Plain text, LRC, SRT, WebVTT or ASS.",
+        "text": "The parody in that format.",
+        "lines": "",
+    },
     TermMatch: {
         "start": "An offset into the text, in Unicode code points.",
         "end": "",

@@ -1,23 +1,28 @@
-"""The route that writes a parody."""
+"""The routes that write a parody, and that write a choice of cuts or readings into its lyrics."""
 
 from dataclasses import replace
 
 from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
+from kikiwake._base.errors import InputError
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.parody.locks import MAX_LOCKS, Lock
+from kikiwake._sound.parody.lyrics import Lyrics
+from kikiwake._sound.parody.marking import other_readings, with_cuts
 from kikiwake._sound.parody.options import ParodyOptions
+from kikiwake._sound.parody.sung_line import SungLine
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.lanes import Lanes
 from kikiwake._web.parameters import ListName, job_options, with_parameters
-from kikiwake._web.replies import Json, Song
+from kikiwake._web.replies import Json, Marked, Song
 from kikiwake._web.requests import BodyRequest, documented
+from kikiwake._web.warned import collected_warnings
 
 MAX_LYRICS = 5000
 _LONGEST_USUAL_SONG = 2000
-_LONGEST_WORD = 300
+_LONGEST_WORD, _LONGEST_READING = 300, 3000
 
 
 class LockRequest(BodyRequest):
@@ -27,6 +32,12 @@ class LockRequest(BodyRequest):
     line: int | None = Field(None, description="Counted from 1.")
     start: int | None = Field(None, description="The first mora of the stretch, counted from 0.")
     end: int | None = Field(None, description="The mora after the stretch.")
+    sung: str | None = Field(
+        None,
+        max_length=_LONGEST_READING,
+        description="The line's reading when start and end were counted. The lock then follows "
+        "its stretch through edits of the line, and is left out if that has changed.",
+    )
 
 
 @with_parameters(ParodyOptions, alternatives=20, versions=5, ban=MAX_LOCKS)
@@ -41,13 +52,41 @@ class ParodyRequest(BodyRequest):
     )
 
 
+class MarkRequest(BodyRequest):
+    lyrics: str = Field(max_length=MAX_LYRICS, description="As for /api/parody.")
+    line: int = Field(description="Counted from 1.")
+    sung: str = Field(description="That line's reading, as /api/parody gave it.")
+    cuts: tuple[int, ...] | None = Field(
+        None, description="The morae before which to cut. Null takes the line's slashes away."
+    )
+    other_reading: int | None = Field(
+        None, ge=0, description="In place of cuts, the number from 0 of one of its other_readings."
+    )
+
+
+def _mark(request: MarkRequest) -> Response:
+    lyrics = Lyrics(request.lyrics)
+
+    def change(line: SungLine) -> str:
+        if request.other_reading is None:
+            return with_cuts(line, request.cuts)
+        others = other_readings(line, lyrics.ways_of(request.line))
+        if request.other_reading >= len(others):
+            raise InputError(f"Line {request.line} has only {len(others)} other readings.")
+        return others[request.other_reading].ruby
+
+    return Json({"lyrics": lyrics.with_line_changed(request.line, request.sung, change)})
+
+
 def _write(catalog: Catalog, request: ParodyRequest) -> Response:
     index = catalog.index(request.list_name)
     locks = [Lock(**lock.model_dump()) for lock in request.lock]
     options = job_options(request, ParodyOptions, catalog, lock=locks)
     # A writer's bans outlive a change of list, and are no cause for a warning on the server.
     banned = [word for word in options.ban if lexicon_of(index).rows_of(word)]
-    return Json(as_json(index.parody(request.lyrics, **vars(replace(options, ban=banned)))))
+    with collected_warnings() as warnings:
+        song = index.parody(request.lyrics, **vars(replace(options, ban=banned)))
+    return Json(as_json(song) | {"warnings": warnings})
 
 
 def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
@@ -61,3 +100,11 @@ def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
         if not catalog.is_ready(request.list_name):
             lane = lanes.loading
         return await lane.run(http, lambda: _write(catalog, request), len(request.lyrics))
+
+    curl = """URL -d '{"lyrics": "かの山", "line": 1, "sung": "カノヤマ", "cuts": [3]}'"""
+
+    @app.post("/api/mark", **documented(Marked, MarkRequest.in_body(), curl))
+    async def mark(http: Request) -> Response:
+        """Give a line and its repeats the slashes or the ruby that a writer has chosen."""
+        request = await MarkRequest.from_body(http)
+        return await lanes.slow.run(http, lambda: _mark(request), len(request.lyrics))

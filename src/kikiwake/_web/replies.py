@@ -70,7 +70,7 @@ ParodyWord = _model_of(song.ParodyWord)
 Gap = _model_of(song.Gap)
 OtherReading = _model_of(song.OtherReading)
 Line = _model_of(song.Line)
-Song = _model_of(song.Song)
+Song = create_model("Song", __base__=_model_of(song.Song), warnings=(list[str], ...))
 TermMatch = create_model(
     "TermMatch",
     __base__=(_model_of(Place), _model_of(find_results.TermMatch)),
@@ -96,6 +96,10 @@ class Links(BaseModel):
     second_columns: list[str] = Field(description="The fields of the second list, in order.")
     csv_columns: list[str] = Field(description="The header that link --csv writes.")
     warnings: list[str] = Field(description="Such as that some rows lack a value for same.")
+
+
+class Marked(BaseModel):
+    lyrics: str = Field(description="The whole text, with the choice written into it.")
 
 
 class Options(BaseModel):

@@ -10,7 +10,8 @@ _ANY_TIME = re.compile(rf"\[{_TIME}\]|<{_TIME}>")
 _HEADER = re.compile(r"[ \t]*\[[A-Za-z#]+:.*\]\s*")
 
 
-def read_lrc(text: str) -> Transcript | None:
+def read_lrc(text: str, may_have_a_title: bool = False) -> Transcript | None:
+    """Lines above the first time show that a text is no LRC, unless they may be its title."""
     cues: list[Cue] = []
     after_gap = False
     for start, end in lines_of(text):
@@ -20,6 +21,8 @@ def read_lrc(text: str) -> Transcript | None:
         said = decoded(text, (start, end), _ANY_TIME, lambda _: "")
         if is_sung := bool(said.text.strip()):
             if not timed and not cues:
+                if may_have_a_title:
+                    continue
                 return None
             cues.append(Cue(said, timed[1] if timed else None, stands_apart=after_gap))
         after_gap = not is_sung

@@ -12,9 +12,8 @@ import numpy as np
 from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.similarity import ROUNDING, deletion_costs_of_stretches
-from kikiwake._sound.parody.locks import Placed
-from kikiwake._sound.parody.lyrics import SungLine
 from kikiwake._sound.parody.rules import Rules, Weights
+from kikiwake._sound.parody.sung_line import SungLine
 from kikiwake._sound.phonetics.alignment import distance_in_sound
 from kikiwake._sound.phonetics.lattice import with_reading_cost
 
@@ -22,6 +21,17 @@ LONGEST_STRETCH = 31
 
 _CANNOT_CUT = 1 << 50
 _GROWTH = 8
+
+
+class Placed(NamedTuple):
+    """A locked word on its stretch."""
+
+    start: int
+    end: int
+    word: str
+    reading: str
+    reading_cost: int
+    entry: int | None  # Its row in the list, if it has one.
 
 
 class Choice(NamedTuple):
@@ -53,17 +63,21 @@ class Choices:
 
         locked_at = {lock.start: lock for lock in locks}
         inside_locks = {at for lock in locks for at in range(lock.start + 1, lock.end)}
-        stop = length
+        stop = following = length
         for start in reversed(range(length)):
             if start in inside_locks or not line.can_cut(start):
                 continue
             if start in locked_at:
                 self._known[start] = [self._locked(locked_at[start])]
+            elif following - start > LONGEST_STRETCH:
+                gap = self._choice(rules.gap_cost + self._after[following], start, following)
+                self._known[start] = [gap]
             else:
                 self._stops[start] = min(stop, start + LONGEST_STRETCH)
                 self._look_for(start, 1)
-            if start in locked_at or start in line.unreadable:
+            if start in locked_at or line.stops_at(start):
                 stop = start
+            following = start
             best = self.get(start, 0)
             self._rest[start] = best.to_finish if best else _CANNOT_CUT
             is_phrase = start in line.phrase_starts or start in line.unreadable

@@ -31,6 +31,9 @@ class ParodyOptions(Options):
         float, Option("Leave lyrics as written where no word is this alike.", least=0, most=1)
     ] = 0.4
     keep_length: Annotated[bool, Option("Keep the number of morae, for the melody.")] = False
+    cross_breaks: Annotated[
+        bool, Option("Let a word run across a space or a comma of the lyrics.")
+    ] = False
     reuse: Annotated[bool, Option("Let a word come more than once.")] = False
     exclude_same: Annotated[bool, Option("Avoid the words that the lyrics already have.")] = False
     lock: Annotated[

@@ -7,10 +7,10 @@ from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.matcher import Matches
 from kikiwake._sound.matching.similarity import deletion_costs_of
 from kikiwake._sound.parody.choices import Choice
-from kikiwake._sound.parody.lyrics import SungLine
 from kikiwake._sound.parody.rules import Rules, Weights
 from kikiwake._sound.parody.series import Series
 from kikiwake._sound.parody.song import Gap, Line, ParodyWord
+from kikiwake._sound.parody.sung_line import SungLine
 from kikiwake._sound.phonetics.alignment import Step, align
 from kikiwake._sound.phonetics.lattice import Reading, with_reading_cost
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST
@@ -34,12 +34,11 @@ def render(
             parts.append(next(words))
             continue
         if parts and isinstance(parts[-1], Gap) and parts[-1].reason == "no fit":
-            start = parts.pop().start
+            start = start if start in line.cuts else parts.pop().start
         parts.append(Gap(line.written(start, end), "no fit", start, end))
     if (end := len(line.morae)) in line.unreadable:
         parts.append(Gap(line.written_unreadable(end), "unreadable", end, end))
-    reading, cost = "".join(line.morae), series.cost / UNITS_PER_COST
-    return Line(number, line.text, reading, tuple(parts), cost, (), line.other_readings)
+    return Line(number, line.text, line.reading, tuple(parts), series.cost / UNITS_PER_COST)
 
 
 def _has_word(choice: Choice) -> bool:
@@ -77,7 +76,9 @@ def _words(
         place = texts[at], number, chosen[at].start, chosen[at].end
         closeness = units / UNITS_PER_COST, max(deletion_costs[at] - units, 0) / deletion_costs[at]
         fields = {} if entry is None else lexicon.fields(entry)
-        return ParodyWord(word, reading.kana, *place, *closeness, steps, fields, others, locked)
+        return ParodyWord(
+            word, reading.kana, *place, *closeness, steps, fields, others, locked, line.reading
+        )
 
     # One call aligns the alternatives and, after them, the words that the search chose.
     if weights is not None:

@@ -1,6 +1,6 @@
 """What a parody may use, and what each thing costs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,9 @@ from kikiwake._base.errors import InputError, require_within
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.matching.bounds import MAX_MORA_WEIGHT
 from kikiwake._sound.matching.matcher import Prior
-from kikiwake._sound.parody.lyrics import SungLine, line_numbered
 from kikiwake._sound.parody.options import ParodyOptions
+from kikiwake._sound.parody.sung_line import SungLine
+from kikiwake._sound.phonetics.heard import profile_for_heard
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, load_profile
 
 Weights = NDArray[np.float64]
@@ -28,6 +29,10 @@ class Rules(NamedTuple):
     word_cost: int
     cut_cost: int
     gap_cost: int  # What a gap costs besides its share of the deletion cost.
+
+    def of(self, line: SungLine) -> "Rules":
+        """A listener is unsure of English sounds, so a line of English has costs of its own."""
+        return self._replace(profile=profile_for_heard(self.profile)) if line.is_english else self
 
 
 def rules_for(lexicon: Lexicon, options: ParodyOptions) -> Rules:
@@ -48,14 +53,14 @@ def rules_for(lexicon: Lexicon, options: ParodyOptions) -> Rules:
 
 
 def weights_by_sound(
-    weights: Mapping[int, Sequence[float]], lines: list[SungLine]
+    weights: Mapping[int, Sequence[float]], line_numbered: Callable[[int], SungLine]
 ) -> dict[object, Weights]:
     """The weights that the writer gave by line number, under each line's `sound`."""
     if not isinstance(weights, Mapping):
         raise InputError("weights maps a line's number to a list, as in {1: [2, 2, 1, 1]}.")
     found: dict[object, Weights] = {}
     for number, of_morae in weights.items():
-        line = line_numbered(lines, number)
+        line = line_numbered(number)
         if not isinstance(of_morae, Sequence | np.ndarray) or len(of_morae) != len(line.morae):
             raise InputError(
                 f"Line {number} needs {len(line.morae)} weights, one for each of "

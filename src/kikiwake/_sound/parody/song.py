@@ -6,6 +6,7 @@ from typing import Literal
 
 from kikiwake._base.tabular import Row, Tabular, renamed
 from kikiwake._sound.phonetics.alignment import Step, spell
+from kikiwake._sound.phonetics.sounds import split_morae
 
 _COLUMNS = (
     *("line", "version", "text", "word", "reading", "distance", "similarity"),
@@ -35,6 +36,7 @@ class ParodyWord:
     fields: dict[str, str] = field(repr=False, hash=False)
     alternatives: tuple["ParodyWord", ...] = field(default=(), repr=False)
     locked: bool = field(default=False, repr=False)
+    sung: str = field(default="", repr=False)  # The reading of its whole line.
 
     def __str__(self) -> str:
         return self.word
@@ -74,6 +76,7 @@ class Line:
     `reading` is how `text` was read. `parts` holds the words and the gaps in order, and `cost`
     is the sum that they make least. `versions` holds the best series for the line, this one
     first, where more than one was asked for. `other_readings` offers other ways to read its words.
+    In timed lyrics, `time` is when the line starts, and `timed` is the file's line with the parody.
     """
 
     number: int
@@ -83,6 +86,13 @@ class Line:
     cost: float
     versions: tuple["Line", ...] = field(default=(), repr=False)
     other_readings: tuple[OtherReading, ...] = field(default=(), repr=False)
+    time: str | None = field(default=None, repr=False)
+    timed: str | None = field(default=None, repr=False)
+
+    @property
+    def morae(self) -> list[str]:
+        """The morae of `reading`, which `start` and `end` count."""
+        return split_morae(self.reading)
 
     @property
     def words(self) -> list[ParodyWord]:
@@ -105,15 +115,21 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Song(Tabular):
-    """The result of `Index.parody`. `str(song)` is the parody as plain text.
+    """The result of `Index.parody`. `str(song)` is the parody, in the lyrics' own `format`.
 
     `lines` has an item for each line of the lyrics, with the original `text` and the new `words`.
     """
 
     lines: list[Line]
+    format: str = "plain text"
+
+    @property
+    def text(self) -> str:
+        """The same as `str(song)`. Timed lyrics keep their times and tags."""
+        return "\n".join(line.parody if line.timed is None else line.timed for line in self.lines)
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.lines))
+        return self.text
 
     def _columns(self) -> Iterable[str]:
         return _COLUMNS
@@ -122,7 +138,9 @@ class Song(Tabular):
         """A row for each word or gap of each version, and one for a line that has neither."""
         for line in self.lines:
             for rank, version in enumerate(line.versions or [line], start=1):
-                place = {"line": line.number, "version": rank}
+                place: Row = {"line": line.number, "version": rank}
+                if self.format != "plain text":
+                    place["time"] = line.time
                 if not version.parts:
                     yield place | {"text": line.text}
                 for part in version.parts:

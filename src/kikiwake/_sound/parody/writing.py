@@ -1,34 +1,78 @@
 """A whole song: its lines in order, each from the words that the lines before it left."""
 
-import dataclasses
+import functools
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._base.progress import track_if_long
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.parody.choices import Choices
-from kikiwake._sound.parody.locks import place_locks
-from kikiwake._sound.parody.lyrics import SungLine, read_lyrics
+from kikiwake._sound.parody.locks import Lock, as_locks
+from kikiwake._sound.parody.lyrics import Lyrics
+from kikiwake._sound.parody.marking import other_readings
 from kikiwake._sound.parody.options import ParodyOptions
+from kikiwake._sound.parody.placing import place_locks
 from kikiwake._sound.parody.rendering import render
 from kikiwake._sound.parody.rules import rules_for, weights_by_sound
 from kikiwake._sound.parody.series import Series, best_series
 from kikiwake._sound.parody.song import Line, Song
+from kikiwake._sound.parody.sung_line import SungLine
+from kikiwake._sound.parody.timed import PLAIN
+from kikiwake._sound.phonetics.alignment import deletion_cost
 from kikiwake._sound.phonetics.reading import FINISHED_READING
 
 
 class Writer:
     def __init__(self, lexicon: Lexicon, lyrics: str, options: ParodyOptions) -> None:
         self._options, self._rules = options, rules_for(lexicon, options)
-        self._lines = read_lyrics(lyrics)
-        self._locks = place_locks(options.lock, self._lines, lexicon, self._rules.profile)
-        self._weights = weights_by_sound(options.weights or {}, self._lines)
+        self._lyrics, locks = Lyrics(lyrics), as_locks(options.lock)
+        self._lines = self._choose_ways(locks)
+        self._share_breaks()
+        self._locks = place_locks(locks, self._lines, self._rules)
+        self._weights = weights_by_sound(options.weights or {}, self._line_numbered)
+        self._other_readings = functools.cache(other_readings)
         self._unproved: dict[str, None] = {}
         locked = {lock.word for placed in self._locks.values() for lock in placed}
         self._ban([options.ban] if isinstance(options.ban, str) else options.ban, locked)
         self._use_up(locked)
         if options.exclude_same:
             self._ban_the_lyrics_own_words()
+
+    def _choose_ways(self, locks: list[Lock]) -> list[SungLine]:
+        """A line with English is sung as its locks had it, or else as the list fits it best.
+
+        The words that are banned or used up have no say, so a line's morae stay as they are.
+        """
+        chosen: dict[str, SungLine] = {}
+        for lock in locks:
+            for way in [] if lock.line is None else self._lyrics.ways_of(lock.line):
+                if way.reading == lock.sung:
+                    chosen[way.text] = way
+        for ways in self._lyrics.ways:
+            if self._options.cross_breaks:
+                for way in ways:
+                    way.breaks = set()
+            if ways[0].text not in chosen:
+                chosen[ways[0].text] = min(ways, key=self._misfit) if len(ways) > 1 else ways[0]
+        return [chosen[ways[0].text] for ways in self._lyrics.ways]
+
+    def _misfit(self, line: SungLine) -> float:
+        rules = self._rules.of(line)
+        best = Choices(line, rules, [], None).get(0, 0)
+        return best.to_finish / deletion_cost(line.reading, rules.profile) if best else math.inf
+
+    def _share_breaks(self) -> None:
+        """Repeats get the same words, so those must keep to the breaks of them all."""
+        shared: dict[object, set[int]] = {}
+        for line in self._lines:
+            shared.setdefault(line.sound, set()).update(line.breaks)
+            line.breaks = shared[line.sound]
+
+    def _line_numbered(self, number: int) -> SungLine:
+        self._lyrics.ways_of(number)
+        return self._lines[number - 1]
 
     def _ban_the_lyrics_own_words(self) -> None:
         """Take out of the list each entry that sounds exactly as a word of the lyrics does."""
@@ -62,12 +106,13 @@ class Writer:
                 "shorter lines, or let words be reused."
             )
         numbered = enumerate(self._lines, start=1)
-        return Song([self._line(number, line, best[line.sound]) for number, line in numbered])
+        lines = [self._line(number, line, best[line.sound]) for number, line in numbered]
+        return Song(lines, self._lyrics.format)
 
     def _best(self, line: SungLine, count: int) -> list[Series]:
         if not line.morae:
             return [Series(0)]
-        rules, locks = self._rules, self._locks.get(line.sound, [])
+        rules, locks = self._rules.of(line), self._locks.get(line.sound, [])
         choices = Choices(line, rules, locks, self._weights.get(line.sound))
         found = best_series(choices, rules.lexicon.contents.words, count, self._options.reuse)
         if not found.is_proved:
@@ -75,12 +120,24 @@ class Writer:
         return found.series
 
     def _line(self, number: int, line: SungLine, best: list[Series]) -> Line:
-        weights = self._weights.get(line.sound)
-        first = render(number, line, best[0], self._rules, weights, self._options.alternatives)
+        file_line = self._lyrics.file_lines[number - 1]
+        others = self._other_readings(line, self._lyrics.ways_of(number))
+        if file_line.letters is not None:
+            others = tuple(replace(it, ruby=file_line.saying(it.ruby)) for it in others)
+        versions: list[Line] = []
+        for series in best:
+            count = 0 if versions else self._options.alternatives
+            made = render(
+                number, line, series, self._rules.of(line), self._weights.get(line.sound), count
+            )
+            timed = None
+            if self._lyrics.format != PLAIN:
+                timed = self._lyrics.with_times(number, line, made.parts)
+            text, time = file_line.sung, file_line.time
+            versions.append(replace(made, text=text, other_readings=others, time=time, timed=timed))
         if self._options.versions == 1:
-            return first
-        others = [render(number, line, series, self._rules, weights, 0) for series in best[1:]]
-        return dataclasses.replace(first, versions=(first, *others))
+            return versions[0]
+        return replace(versions[0], versions=tuple(versions))
 
     def _use_up(self, words: Iterable[str]) -> list[int]:
         """Take every row of these words out of the list, and return those that were still in."""
