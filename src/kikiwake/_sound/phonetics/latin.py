@@ -5,7 +5,7 @@ docs/reading.md states the rule that this module follows.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kikiwake._sound.phonetics.english import (
     BASIC_WORDS,
@@ -108,6 +108,23 @@ def other_latin_readings(word: str) -> list[str]:
     if romaji := read_romaji(word):
         readings.append(romaji)
     return readings
+
+
+def english_among(words: Sequence[str]) -> list[bool]:
+    """For each word of a phrase, whether it may be English, and is neither romaji nor initials."""
+    words = [word.strip("'") for word in lower_shouted_words(" ".join(words)).split(" ")]
+    if _is_romaji_phrase(words):
+        return [False] * len(words)
+    return [_may_be_english(word) for word in words]
+
+
+def _may_be_english(word: str) -> bool:
+    if not _WORD.fullmatch(word) or (len(word) > 1 and _is_initials(word)):
+        return False
+    # A dictionary says an abbreviation such as "tv" in full.
+    if len(word) > 1 and not _VOWEL.search(word.lower()):
+        return False
+    return not (_is_japanese(word) and _is_read_as_romaji(word))
 
 
 def _entry_around(match: re.Match[str], word: Word) -> Word | None:
