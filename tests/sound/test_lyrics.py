@@ -131,6 +131,11 @@ def test_english_is_sung_as_the_list_fits_it_best():
     assert str(kw.Index(["イット"]).parody("Check it out!", lock=heard.words)) == "チェケラ"
 
 
+def test_exclude_same_avoids_the_loanwords_of_an_english_line():
+    index = kw.Index(["チェック", "イット", "アウト", "チケラン"])
+    assert str(index.parody("Check it out", exclude_same=True, word_cost=0)) == "チケラン"
+
+
 def test_english_is_labelled_in_its_own_words():
     text = "Don't stop me now"
     (line,) = kw.Index(["ドントス", "トップミー", "ナウ", "ドンス", "タッミ"]).parody(text).lines

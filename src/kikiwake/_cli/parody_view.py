@@ -14,7 +14,7 @@ from kikiwake._base.tabular import table_of
 from kikiwake._base.terminal import plain, show, tell
 from kikiwake._cli.output import print_lines, write_csv, write_json
 from kikiwake._cli.search_view import GRADE_STYLES
-from kikiwake._sound.parody.song import Gap, Line, ParodyWord, Song
+from kikiwake._sound.parody.song import Gap, Line, OtherReading, ParodyWord, Song
 from kikiwake._sound.parody.timed import PLAIN
 from kikiwake._sound.shapes import as_json
 
@@ -79,8 +79,13 @@ def _line_rows(line: Line) -> Iterator[Text]:
     for rank, version in enumerate(line.versions[1:], start=2):
         dearer = version.cost - line.cost
         yield _label("") + plain(f"{rank}. {version}") + plain(f"  +{dearer:.2f}", "dim")
-    if others := dict.fromkeys(f"{one.text}《{one.reading}》" for one in line.other_readings):
+    if others := dict.fromkeys(_other_reading(line, other) for other in line.other_readings):
         yield _label("") + plain(f"Also read: {' '.join(others)}", "dim")
+
+
+def _other_reading(line: Line, other: OtherReading) -> str:
+    is_whole_line = other.end - other.start == len(line.morae)
+    return other.reading if is_whole_line else f"{other.text}《{other.reading}》"
 
 
 def _width(column: Column) -> int:

@@ -71,10 +71,6 @@ class SungLine:
     def is_english(self) -> bool:
         return bool(self.words) and all(is_latin(self.with_ruby, word) for word in self.words)
 
-    @property
-    def word_readings(self) -> list[str]:
-        return [word.reading for word in self.words]
-
     def can_cut(self, position: int) -> bool:
         if self.cuts:
             return position in self.cuts

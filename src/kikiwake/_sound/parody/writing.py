@@ -28,6 +28,8 @@ class Writer:
     def __init__(self, lexicon: Lexicon, lyrics: str, options: ParodyOptions) -> None:
         self._options, self._rules = options, rules_for(lexicon, options)
         self._lyrics, locks = Lyrics(lyrics), as_locks(options.lock)
+        if options.exclude_same:
+            self._ban_the_lyrics_own_words()
         self._lines = self._choose_ways(locks)
         self._share_breaks()
         self._locks = place_locks(locks, self._lines, self._rules)
@@ -37,8 +39,6 @@ class Writer:
         locked = {lock.word for placed in self._locks.values() for lock in placed}
         self._ban([options.ban] if isinstance(options.ban, str) else options.ban, locked)
         self._use_up(locked)
-        if options.exclude_same:
-            self._ban_the_lyrics_own_words()
 
     def _choose_ways(self, locks: list[Lock]) -> list[SungLine]:
         """A line with English is sung as its locks had it, or else as the list fits it best.
@@ -76,7 +76,9 @@ class Writer:
 
     def _ban_the_lyrics_own_words(self) -> None:
         """Take out of the list each entry that sounds exactly as a word of the lyrics does."""
-        readings = {reading for line in self._lines for reading in line.word_readings}
+        readings = {
+            word.reading for ways in self._lyrics.ways for way in ways for word in way.words
+        }
         for reading in filter(FINISHED_READING.fullmatch, readings):
             self._rules.allowed[self._rules.lexicon.matcher.entries_sounding_as(reading)] = False
 
