@@ -10,13 +10,14 @@ from kikiwake._sound.documents.editing import Edit, edited
 from kikiwake._sound.parody.english import as_heard, is_latin, runs_on
 from kikiwake._sound.parody.slashes import morae_before, without_slashes
 from kikiwake._sound.phonetics.chinese import is_chinese
-from kikiwake._sound.phonetics.kana import fold, is_silent, tidy, to_hiragana
+from kikiwake._sound.phonetics.kana import KANJI, fold, is_silent, tidy, to_hiragana
 from kikiwake._sound.phonetics.passages import Token, cut_points, read_passage
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 from kikiwake._sound.phonetics.sounds import split_morae
 
 # A line such as [Verse 1] or 【サビ】 names a part of the song, and is not sung.
 _HEADING = re.compile(r"\[[^][]*\]|【[^【】]*】")
+_JAPANESE = re.compile(f"[ぁ-ゖァ-ヺ{KANJI}]")
 # These join the parts of a name or draw a word out, and any other silent mark is a break.
 _NO_BREAK = re.compile("[・･=＝'’~〜～-]*")
 
@@ -69,7 +70,8 @@ class SungLine:
 
     @functools.cached_property
     def is_english(self) -> bool:
-        return bool(self.words) and all(is_latin(self.with_ruby, word) for word in self.words)
+        has_latin = any(is_latin(self.with_ruby, word) for word in self.words)
+        return has_latin and not _JAPANESE.search(tidy(without_ruby(self.with_ruby)))
 
     def can_cut(self, position: int) -> bool:
         if self.cuts:

@@ -41,7 +41,7 @@ class Writer:
         self._use_up(locked)
 
     def _choose_ways(self, locks: list[Lock]) -> list[SungLine]:
-        """A line with English is sung as its locks had it, or else as the list fits it best.
+        """A line of English is sung as its locks had it, or else as the list fits it best.
 
         The words that are banned or used up have no say, so a line's morae stay as they are.
         """
@@ -54,8 +54,10 @@ class Writer:
             if self._options.cross_breaks:
                 for way in ways:
                     way.breaks = set()
+            # In a Japanese line, a singer says English words as loanwords.
+            has_a_choice = len(ways) > 1 and ways[0].is_english
             if ways[0].text not in chosen:
-                chosen[ways[0].text] = min(ways, key=self._misfit) if len(ways) > 1 else ways[0]
+                chosen[ways[0].text] = min(ways, key=self._misfit) if has_a_choice else ways[0]
         return [chosen[ways[0].text] for ways in self._lyrics.ways]
 
     def _misfit(self, line: SungLine) -> float:
