@@ -66,7 +66,12 @@ def load_tasks() -> dict[str, Task]:
 
 def by_profile(task: Task, profile: str, familiarity: float | None = None) -> list[list[str]]:
     found = task.index.search_many(
-        task.queries, _K, profile, familiarity=familiarity, exclude_same=task.is_mishearing
+        task.queries,
+        _K,
+        profile,
+        match="whole",
+        familiarity=familiarity,
+        exclude_same=task.is_mishearing,
     )
     return [[hit.reading if task.is_mishearing else hit.word for hit in hits] for hits in found]
 

@@ -177,7 +177,7 @@ def test_an_option_cannot_take_the_name_of_a_commands_own_parameter():
 
 def test_the_light_copies_of_the_kernels_constants_are_right():
     (match,) = [field for field in declared_in(SearchOptions) if field.name == "match"]
-    assert get_args(match.annotation) == get_args(Match)
+    assert get_args(match.types[0]) == (*get_args(Match), "rhyme")
     assert MAX_COST == MAX_WEIGHT
 
 

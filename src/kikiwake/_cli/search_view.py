@@ -57,12 +57,13 @@ def _as_table(hits: list["Hit"]) -> "Table":
     has_homophones = any(hit.spellings for hit in hits)
     names = list(hits[0].fields)
     shown = names[:_MOST_COLUMNS_SHOWN]
-    headers = ["#", "word", "reading", "distance", "similarity", "alignment", *shown]
+    figures = list(_figures(hits[0]))
+    headers = ["#", "word", "reading", *figures, "alignment", *shown]
     if has_homophones:
         headers.append("also written")
-    table = new_table(*headers, right=("#", "distance", "similarity"))
+    table = new_table(*headers, right=("#", *figures))
     for rank, hit in enumerate(hits, start=1):
-        cells = [rank, hit.word, hit.reading, f"{hit.distance:.2f}", f"{hit.similarity:.2f}"]
+        cells = [rank, hit.word, hit.reading, *_figures(hit).values()]
         more = [hit.fields[name] for name in shown]
         if has_homophones:
             more.append(first_few(hit.spellings, shown=2))
@@ -72,5 +73,13 @@ def _as_table(hits: list["Hit"]) -> "Table":
     return table
 
 
+def _figures(hit: "Hit") -> dict[str, str]:
+    if hit.rhyme_morae:
+        return {"rhyming morae": str(hit.rhyme_morae)}
+    return {"distance": f"{hit.distance:.2f}", "similarity": f"{hit.similarity:.2f}"}
+
+
 def _alignment(hit: "Hit") -> "Text":
-    return plain(" ").join(plain(step.label, GRADE_STYLES[step.grade]) for step in hit.alignment)
+    # The start of a line would be the same long row of dropped morae in every rhyme.
+    steps = [step for step in hit.alignment if step.word or not hit.rhyme_morae]
+    return plain(" ").join(plain(step.label, GRADE_STYLES[step.grade]) for step in steps)

@@ -131,7 +131,8 @@ class Index:
         Each is matched by its nearest reading, and one that is spelled as `query` always is a hit.
         With `max_distance` or `min_similarity`, `k=None` gives all the hits.
         `where` maps a column to a value or a list of values, as in `{"team~": "阪神"}`.
-        A `familiarity` of None takes the profile's own.
+        A `familiarity` of None takes the profile's own. With the profile "rhyme" and no `match`,
+        the hits are the words that rhyme with the ending of `query`, the longest rhymes first.
         """
         search = Search(self._lexicon, options)
         return search([search.read(Query(query))])[0]

@@ -53,9 +53,12 @@ class SearchOptions(Options):
     _: KW_ONLY
     where: WhereOption = None
     match: Annotated[
-        Literal["whole", "start", "end", "inside"],
-        Option("Which part of each word to compare with the query."),
-    ] = "whole"
+        Literal["whole", "start", "end", "inside", "rhyme"] | None,
+        Option(
+            "Which part of each word to compare with the query. It is whole by default, or with "
+            "the profile rhyme, the part that rhymes with the query's ending."
+        ),
+    ] = None
     max_distance: Annotated[
         float | None, Option("Drop hits that are further than this.", least=0)
     ] = None
@@ -75,6 +78,11 @@ class SearchOptions(Options):
     @property
     def has_threshold(self) -> bool:
         return self.max_distance is not None or self.min_similarity is not None
+
+    @property
+    def part(self) -> Literal["whole", "start", "end", "inside"]:
+        """What the matcher compares, in a search that is not for rhymes."""
+        return "whole" if self.match is None or self.match == "rhyme" else self.match
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from kikiwake._sound.phonetics.alignment import spell
 from kikiwake._sound.phonetics.lattice import Reading
 
 _COLUMNS = ("query", "query_reading", "rank", "word", "reading", "distance", "alignment")
-_TAKEN = {*_COLUMNS, "spellings", "error"}
+_TAKEN = {*_COLUMNS, "rhyme_morae", "spellings", "error"}
 _NO_QUERY = Query("")
 
 
@@ -47,6 +47,8 @@ class Hits(TabularList[Hit]):
         for rank, hit in enumerate(self, start=1):
             ours = (self.query, hit.query_reading, rank, hit.word, hit.reading, hit.distance)
             row: Row = dict(zip(_COLUMNS, (*ours, spell(hit.alignment)), strict=True))
+            if hit.rhyme_morae:
+                row["rhyme_morae"] = hit.rhyme_morae
             if hit.spellings:
                 row["spellings"] = " ".join(hit.spellings)
             row |= renamed(hit.fields, _TAKEN)

@@ -25,6 +25,7 @@ from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
 from kikiwake._sound.phonetics.reading import readings_of
 from kikiwake._sound.phonetics.sounds import split_morae
 from kikiwake._sound.results import Hits, ManyHits
+from kikiwake._sound.rhyme import Rhymes, wants_rhymes
 
 Allowed = NDArray[np.bool_] | None
 
@@ -68,6 +69,7 @@ class Search:
         self._allowed = lexicon.allowed(options.where)
         self._prior = lexicon.prior(options.familiarity, self._profile)
         self._groups = None if options.unique is None else lexicon.groups(options.unique)
+        self._rhymes = Rhymes(lexicon, options) if wants_rhymes(options) else None
 
     def read(self, query: Query) -> Asked:
         """A text that cannot be read, such as C++, takes the reading of an entry spelled so."""
@@ -96,6 +98,8 @@ class Search:
         return ManyHits(failed[at] if at in failed else next(found) for at in range(len(queries)))
 
     def __call__(self, batch: Sequence[Asked]) -> list[Hits]:
+        if self._rhymes:
+            return [self._rhymes(asked.query, asked.readings[0].kana) for asked in batch]
         if self._options.exclude_same and any(map(self._is_same_in_other_ways, batch)):
             return [self._hits([asked], self._unlike(asked))[0] for asked in batch]
         return self._hits(batch, self._allowed)
@@ -153,7 +157,7 @@ class Search:
             queries,
             self._profile,
             k,
-            match=self._options.match,
+            match=self._options.part,
             cutoffs=cutoffs,
             prior=self._prior,
             allowed=allowed,
@@ -247,7 +251,7 @@ class Search:
 
     def _hits(self, batch: Sequence[Asked], allowed: Allowed) -> list[Hits]:
         lexicon, (matches, readings, numbers, sizes) = self._lexicon, self._rank(batch, allowed)
-        alignments = lexicon.matcher.align(readings, matches, self._profile, self._options.match)
+        alignments = lexicon.matcher.align(readings, matches, self._profile, self._options.part)
         _, entries, _, distances, of_entries = matches.table.tolist()
         rows = zip(
             numbers.tolist(),

@@ -35,6 +35,7 @@ SHAPES: dict[type, dict[str, str]] = {
         "reading_cost": "What a less likely reading of the query or the word adds.",
         "similarity": "From 0 to 1; 1 is the same sound.",
         "rarity_cost": "What familiarity adds to the distance, for the order.",
+        "rhyme_morae": "How many morae rhyme; null unless the search is for rhymes.",
         "spellings": "Homophones, in the built-in lists.",
         **_FIELDS,
         "alignment": "",

@@ -51,7 +51,7 @@ def _parameter(field: Declared, most: int | None, takes_null: bool) -> tuple[Any
     if get_origin(annotation) is list:
         items = tuple[get_args(annotation)[0], ...]  # type: ignore[misc,valid-type]
         return items, Field(field.default, description=option.help, max_length=most)
-    if get_origin(annotation) is Literal:
+    if get_origin(field.types[0]) is Literal and not option.flag_type:
         annotation = Annotated[annotation, BeforeValidator(lower)]
     if takes_null or field.default is None:
         annotation = annotation | None

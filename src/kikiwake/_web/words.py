@@ -118,7 +118,7 @@ def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
         if request.k is None and not options.has_threshold:
             raise refusal("needs_threshold", "With k=all, give max_distance or min_similarity too.")
         searches = _Searches(catalog, request.list_name, options)
-        lane = lane_for(request, options.match)
+        lane = lane_for(request, options.part)
         # Short searches count as one size, so that they can share a batch.
         size = 0 if lane is lanes.quick else len(request.q)
         return await lane.run_batched(http, searches, request.q, size)

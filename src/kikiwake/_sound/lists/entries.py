@@ -44,6 +44,7 @@ class Hit:
     sum to `distance`. Hits are ordered by `distance` plus `rarity_cost`, which is 0 unless
     `familiarity` is used, except that a word with the query's own spelling comes first.
     `fields` holds the list's other columns, and `spellings` its homophones in a built-in list.
+    In a search for rhymes, `rhyme_morae` is how many morae rhyme, and the longest come first.
     """
 
     word: str
@@ -54,6 +55,7 @@ class Hit:
     alignment: tuple[Step, ...] = field(default=(), repr=False, compare=False)
     similarity: float = field(default=1.0, compare=False)
     rarity_cost: float = field(default=0.0, repr=False, compare=False)
+    rhyme_morae: int | None = field(default=None, repr=False, compare=False)
 
     def __init__(
         self,
@@ -65,12 +67,14 @@ class Hit:
         alignment: tuple[Step, ...] = (),
         similarity: float = 1.0,
         rarity_cost: float = 0.0,
+        rhyme_morae: int | None = None,
     ) -> None:
         # A frozen dataclass's own __init__ takes twice as long, which is a tenth of a search.
         values = vars(self)
         values["word"], values["reading"], values["distance"] = word, reading, distance
         values["spellings"], values["fields"], values["alignment"] = spellings, fields, alignment
         values["similarity"], values["rarity_cost"] = similarity, rarity_cost
+        values["rhyme_morae"] = rhyme_morae
 
     @property
     def query_reading(self) -> str:

@@ -21,8 +21,9 @@ def rank_by_sound(
 ) -> list[list[str]]:
     """Sort each query's word list by sound, nearest first. `topn` keeps only that many words.
 
-    The order is that of `Index.search`, so a profile that prefers familiar words does so here too.
-    Ties keep their list order. Words that cannot be read come last, with one warning.
+    The order is that of `Index.search` with `match="whole"`, so a profile that prefers familiar
+    words does so here too. Ties keep their list order. Words that cannot be read come last, with
+    one warning.
     """
     check_arguments(query_texts, wordlists)
     if topn is not None:
@@ -47,6 +48,6 @@ def _rank(
     if not words:
         return [[] for _ in queries]
     lexicon = Lexicon(Contents(readings.matcher(), words, readings.firsts))
-    search = Search(lexicon, SearchOptions(topn or len(words), profile))
+    search = Search(lexicon, SearchOptions(topn or len(words), profile, match="whole"))
     asked, by_number = [search.read(Query(text)) for text in queries], np.array(words, object)
     return [by_number[entries].tolist() for entries in map_batches(search.entries, asked)]
