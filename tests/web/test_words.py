@@ -43,7 +43,10 @@ def test_an_ime_is_followed_and_not_disturbed(url, open_page):
 def test_rhyme_and_partial_match_and_familiarity_reach_the_search(url, open_page, api):
     page = open_page(f"{url}?q=最高&list=songs.csv")
     page.select_option("#words-profile", "rhyme")
-    expect(page.locator("#words-match")).to_have_value("end")
+    expect(page.locator("#words-match")).to_have_value("rhyme")
+    best = api.get("search", params={"q": "最高", "list": "songs.csv", "profile": "rhyme"})
+    length = best.json()["hits"][0]["rhyme_morae"]
+    expect(page.locator("#hits .number").first).to_contain_text(f"{length} mora")
     page.select_option("#words-familiarity", "1")
     asked = {"q": "最高", "list": "songs.csv", "profile": "rhyme", "familiarity": 1}
     for match in ("end", "start"):

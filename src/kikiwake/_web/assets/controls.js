@@ -16,7 +16,7 @@ function parse(condition) {
 }
 
 export class Controls {
-  // `onChange` gets the new settings, and the name of the one that changed.
+  // `onChange` gets the new settings.
   constructor(mode, settings, onChange) {
     Object.assign(this, { mode, settings, onChange });
   }
@@ -76,7 +76,7 @@ export class Controls {
   }
 
   #set(name, values) {
-    this.onChange(withSetting(this.settings, name, values), name);
+    this.onChange(withSetting(this.settings, name, values));
   }
 }
 

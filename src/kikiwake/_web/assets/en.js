@@ -37,7 +37,7 @@ export default {
   words: {
     query: "A word or phrase, in kana, kanji, romaji or English",
     match: "Match",
-    matches: [["whole", "The whole word"], ["start", "Its start"], ["end", "Its end"], ["inside", "Any part"]],
+    matches: [["whole", "The whole word"], ["start", "Its start"], ["end", "Its end"], ["inside", "Any part"], ["rhyme", "Longest rhyme"]],
     count: "Hits",
     allHits: "All",
     minSimilarity: "Least similarity",
@@ -48,6 +48,7 @@ export default {
     legend: "Your mora is above the word's, with the cost below; ∅ is a missing mora. The distance is the sum of the costs, and 100% is the same sound.",
     keys: "Keys: / to type, ↑ ↓ to move, Enter to copy a word.",
     distance: (figure) => `distance ${figure}`,
+    rhymeMorae: (count) => some(count, "mora rhymes", "morae rhyme"),
     found: (reading, count) => `Read as ${reading}. ${some(count, "hit")}.`,
     toLyrics: "Open it in Lyrics",
     tryThese: "Type a word, or try one of these:",

@@ -67,7 +67,7 @@ export default {
   words: {
     query: "言葉やフレーズ（かな・漢字・ローマ字・英語）",
     match: "比べる部分",
-    matches: [["whole", "単語全体"], ["start", "語頭"], ["end", "語尾"], ["inside", "どこでも"]],
+    matches: [["whole", "単語全体"], ["start", "語頭"], ["end", "語尾"], ["inside", "どこでも"], ["rhyme", "韻の長い順"]],
     count: "件数",
     allHits: "すべて",
     minSimilarity: "類似度の下限",
@@ -78,6 +78,7 @@ export default {
     legend: "上が入力の音、中央が単語の音、下がコストで、∅ は対応する音がない印です。距離はコストの合計で、100% なら同じ音です。",
     keys: "キー操作: / で入力、↑ ↓ で移動、Enter で単語をコピー。",
     distance: (figure) => `距離 ${figure}`,
+    rhymeMorae: (count) => `${count}音の韻`,
     found: (reading, count) => `読み: ${reading}（${number(count)}件）`,
     toLyrics: "替え歌で開く",
     tryThese: "言葉を入力するか、例を選んでください。",

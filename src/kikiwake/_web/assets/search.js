@@ -3,7 +3,6 @@ import { currentAddress, goTo, settle, typeInto } from "./address.js";
 import { filtersOf, offer, withList } from "./catalog.js";
 import { call } from "./client.js";
 import { Controls, withSetting } from "./controls.js";
-import { defaults } from "./defaults.js";
 import { say } from "./language.js";
 import { copy } from "./output.js";
 import { Status } from "./status.js";
@@ -17,7 +16,7 @@ const SPELLINGS_SHOWN = 4;
 const RARER_SETTINGS = ["k", "min_similarity", "max_distance", "unique", "exclude_same"];
 const EXAMPLES = {
   alike: "q=ありがとう&list=common&exclude_same=true",
-  rhyme: "q=最高&list=common&profile=rhyme&match=end&exclude_same=true",
+  rhyme: "q=最高&list=common&profile=rhyme",
   misheard: "q=しゅみれーしょん&list=nouns&profile=hearing",
   part: "q=ぺんぎん&list=nouns&profile=spelling&match=inside",
 };
@@ -38,9 +37,7 @@ function settings() {
 // A pasted page of text would make an address that the server cannot take on a reload.
 const withQuery = (before) => withSetting(before, "q", [[...box.value].slice(0, LONGEST_IN_ADDRESS).join("")]);
 
-function change(next, name) {
-  // A rhyme lies at the end of a word.
-  if (name === "profile" && next.get("profile") === "rhyme" && !next.has("match")) next.set("match", "end");
+function change(next) {
   goTo(withQuery(next));
   drawControls();
   search();
@@ -49,6 +46,7 @@ function change(next, name) {
 function drawControls() {
   const controls = new Controls("words", settings(), change);
   const list = settings().get("list") || offer.lists[0];
+  const profile = settings().get("profile") || offer.profiles[0];
   const plain = (values) => values.map((value) => [value, value]);
   const hasThreshold = settings().get("min_similarity") || settings().get("max_distance");
   const counts = [...plain(["10", "20", "50", "100"]), ...(hasThreshold ? [["all", say.words.allHits]] : [])];
@@ -57,7 +55,7 @@ function drawControls() {
     byId("words-controls").replaceChildren(
       controls.list(say.list, list),
       controls.profile(),
-      controls.menu("match", say.words.match, say.words.matches, defaults.words.match),
+      controls.menu("match", say.words.match, say.words.matches, profile === "rhyme" ? "rhyme" : "whole"),
       controls.familiarity(),
       ...controls.filters(list),
     );
@@ -77,8 +75,10 @@ function hitOf(hit) {
   const details = element("div", "soft", [hit.reading, ...more].filter(Boolean).join(" · "));
   details.lang = "ja";
   const distance = element("span", "", say.words.distance(hit.distance.toFixed(2)));
-  const figures = element("span", "number soft", element("b", "", percent(hit.similarity)), distance);
-  return element("li", "", element("div", "entry", word, details), alignmentOf(hit.alignment), figures);
+  const shown = hit.rhyme_morae ? [element("b", "", say.words.rhymeMorae(hit.rhyme_morae))] : [element("b", "", percent(hit.similarity)), distance];
+  // The start of a line would be the same long row of dropped morae in every rhyme.
+  const steps = hit.alignment.filter((step) => step.word || !hit.rhyme_morae);
+  return element("li", "", element("div", "entry", word, details), alignmentOf(steps), element("span", "number soft", ...shown));
 }
 
 function drawHits(hits) {
@@ -161,7 +161,7 @@ export const words = {
     search();
   },
 
-  useList: (name) => change(withSetting(settings(), "list", [name]), "list"),
+  useList: (name) => change(withSetting(settings(), "list", [name])),
 
   onKey(event) {
     if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
