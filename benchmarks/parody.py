@@ -19,6 +19,7 @@ from _timing import best_seconds
 from soramimic.tokenizers.mecab import MeCabTokenizer
 
 import kikiwake as kw
+from kikiwake._sound.phonetics.passages import read_passage
 
 VOWEL_RATIO = 0.8
 # These are the settings that Soramimic's site calls "balance", with no word used twice.
@@ -40,6 +41,13 @@ def read_songs() -> list[list[str]]:
         else:
             songs[-1].append(line)
     return [song for song in songs if song]
+
+
+def with_a_break(line: str) -> str:
+    """The line with a space before the phrase nearest its middle, as a lyric sheet has it."""
+    starts = [token.start for token in read_passage(line) if token.starts_phrase][1:]
+    at = min(starts, key=lambda start: abs(start - len(line) / 2), default=0)
+    return f"{line[:at]} {line[at:]}".strip()
 
 
 def start_soramimic() -> Any:
@@ -104,6 +112,12 @@ def growth(index: kw.Index, songs: list[list[str]]) -> None:
     short, long = "\n".join(mixed[:1000:10]), "\n".join(mixed[:1000])
     few, many = best_seconds(lambda: index.parody(short), lambda: index.parody(long))
     print(f"1,000 lines: {many:.2f} s, or {many / few:.1f}x the time of 100 lines")
+    words = list(dict.fromkeys(entry.word for entry in index))
+    few, many = best_seconds(
+        lambda: index.parody("\n".join(mixed[:40]), lock=words[:10]),
+        lambda: index.parody("\n".join(mixed[:400]), lock=words[:100]),
+    )
+    print(f"100 locks with no place in 400 lines: {many:.2f} s, or {many / few:.1f}x 10 in 40")
 
 
 def main() -> None:
@@ -114,6 +128,11 @@ def main() -> None:
     describe_theirs(race(stations, index, songs))
     for word_cost in (1.0, 1.3, 1.5, 2.0, 3.0):
         describe_ours(index, songs, word_cost)
+    print("With a space in the middle of each line:")
+    spaced = [list(map(with_a_break, song)) for song in songs]
+    describe_theirs(race(stations, index, spaced))
+    for word_cost in (1.0, 1.3, 1.5, 2.0):
+        describe_ours(index, spaced, word_cost)
     growth(index, songs)
 
 
