@@ -36,7 +36,9 @@ Words = Annotated[Path | None, Option("Your own word list, or a saved index.")]
 ListName = Annotated[
     str | None,
     Option(
-        "A built-in word list: nouns (the default), common, people, places or all.", flag="--list"
+        "A built-in word list: nouns (the default), common, people, places or all. Or a theme: "
+        "surnames, given-names, famous-places or stations.",
+        flag="--list",
     ),
 ]
 OtherList = Annotated[str | None, Option("A built-in list, in place of a file.", flag="--list")]

@@ -37,7 +37,8 @@ PARTS_OF_SPEECH: dict[str, list[tuple[str, ...]]] = {
     "places": [("名詞", "固有名詞", "地名")],
     "all": [("名詞",)],
 }
-LIST_NAMES = tuple(PARTS_OF_SPEECH)
+THEMES = ("surnames", "given-names", "famous-places", "stations")
+LIST_NAMES = (*PARTS_OF_SPEECH, *THEMES)
 
 # A word is common if it is used at least this often. That is once in some fifty novels.
 _LEAST_COMMON_FREQUENCY = 2e-7
@@ -63,13 +64,7 @@ def load_builtin(name: str) -> Contents:
 
 def _build(name: str) -> Contents:
     """An entry for each sound, under its usual spelling. The most frequent entries come first."""
-    from kikiwake._sound.lists.dictionary import usual_spellings_first
-
-    is_common = name == "common"
-    spellings = usual_spellings_first(PARTS_OF_SPEECH[name], known_only=is_common)
-    if is_common:
-        spellings = [one for one in spellings if one.frequency >= _LEAST_COMMON_FREQUENCY]
-    groups = _homophones(spellings)
+    groups = _homophones(_theme(name) if name in THEMES else _words(name))
     frequencies = np.array([max(map(attrgetter("frequency"), group)) for group in groups])
     order = np.argsort(-frequencies, kind="stable")
     groups = [groups[number] for number in order.tolist()]
@@ -81,6 +76,28 @@ def _build(name: str) -> Contents:
         spellings=["\t".join([other.word for other in group[1:]]) for group in groups],
         frequencies=frequencies[order].astype(np.float32),
     )
+
+
+def _words(name: str) -> list["Spelling"]:
+    from kikiwake._sound.lists.dictionary import usual_spellings_first
+
+    is_common = name == "common"
+    spellings = usual_spellings_first(PARTS_OF_SPEECH[name], known_only=is_common)
+    if is_common:
+        spellings = [one for one in spellings if one.frequency >= _LEAST_COMMON_FREQUENCY]
+    return spellings
+
+
+def _theme(name: str) -> list["Spelling"]:
+    from kikiwake._sound.lists import famous
+
+    find = {
+        "surnames": famous.surnames,
+        "given-names": famous.given_names,
+        "famous-places": famous.famous_places,
+        "stations": famous.stations,
+    }[name]
+    return sorted(find(), key=lambda one: (-one.frequency, one))
 
 
 def _homophones(spellings: list["Spelling"]) -> list[list["Spelling"]]:

@@ -33,7 +33,7 @@ class Spelling(NamedTuple):
     frequency: float
 
 
-def _dictionary() -> Any:
+def open_sudachi() -> Any:
     import sudachipy
 
     return sudachipy.Dictionary(dict="core")
@@ -41,7 +41,7 @@ def _dictionary() -> Any:
 
 def dictionary_entries(parts_of_speech: PartsOfSpeech) -> Iterator[tuple[Any, str]]:
     """The entries in their dictionary form that have a reading in kana, with that reading."""
-    dictionary = _dictionary()
+    dictionary = open_sudachi()
     wanted = dictionary.pos_matcher(list(parts_of_speech))
     uninflected = dictionary.pos_matcher(lambda part: part[-1] in _DICTIONARY_FORMS)
     for entry in filter(wanted & uninflected, dictionary.entries()):
@@ -56,7 +56,7 @@ class _Usage:
     """Tells how often a spelling is used with one reading, as one of these parts of speech."""
 
     def __init__(self, parts_of_speech: PartsOfSpeech) -> None:
-        dictionary = _dictionary()
+        dictionary = open_sudachi()
         self._tokenizer = dictionary.tokenizer(fields={"pos", "reading_form", "dictionary_form"})
         self._is_wanted = dictionary.pos_matcher(list(parts_of_speech))
         self._are_names = all(_NAME in part for part in parts_of_speech)
@@ -100,6 +100,11 @@ class _Usage:
 def _sounds_as(words: list[Word], reading: str) -> bool:
     spoken = "".join(word.reading for word in words)
     return bool(FINISHED_READING.fullmatch(spoken)) and to_sounds(spoken) == to_sounds(reading)
+
+
+def is_read_as(word: str, reading: str) -> bool:
+    """Whether `word` by itself is read so by OpenJTalk."""
+    return _sounds_as(pronounce(word), reading)
 
 
 def usual_spellings_first(parts_of_speech: PartsOfSpeech, known_only: bool) -> list[Spelling]:

@@ -12,6 +12,7 @@ export default {
   familiarities: [["", "Default"], ["0", "No preference"], ["0.3", "Prefer a little"], ["1", "Prefer strongly"]],
   names: {
     nouns: "Nouns", common: "Common words", people: "People", places: "Places", all: "All nouns",
+    surnames: "Well-known surnames", "given-names": "Well-known given names", "famous-places": "Famous places", stations: "Stations",
     parody: "Parody lyrics", spelling: "Spelling variants", rhyme: "Rhyme", hearing: "Mishearing",
   },
   grades: { same: "same", near: "near", far: "far" },
