@@ -37,7 +37,7 @@ ListName = Annotated[
     str | None,
     Option(
         "A built-in word list: nouns (the default), common, people, places or all. Or a theme: "
-        "surnames, given-names, famous-places or stations.",
+        "surnames, given-names, famous-places, stations, foods or animals.",
         flag="--list",
     ),
 ]

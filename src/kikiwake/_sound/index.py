@@ -97,7 +97,8 @@ class Index:
     def builtin(cls, name: str = "nouns") -> Self:
         """A list from SudachiDict: `nouns`, `common`, `people`, `places` or `all`.
 
-        The themes `surnames`, `given-names`, `famous-places` and `stations` hold well-known names.
+        The themes `surnames`, `given-names`, `famous-places`, `stations`, `foods` and `animals`
+        suit a parody.
         Homophones are one entry, under their usual spelling. The first use builds and caches it.
         """
         return cls.__new__(cls)._set_contents(load_builtin(name))

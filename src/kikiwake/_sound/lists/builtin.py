@@ -1,7 +1,7 @@
-"""The built-in word lists: words of the installed SudachiDict, indexed once and cached."""
+"""The built-in word lists: themes, and words of SudachiDict that are indexed once and cached."""
 
 import contextlib
-from importlib import metadata
+from importlib import metadata, resources
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from kikiwake._sound.matching.encoding import encode
 from kikiwake._sound.matching.matcher import Matcher
 from kikiwake._sound.matching.precompiling import compiling_meanwhile
 from kikiwake._sound.matching.trie import sound_groups
+from kikiwake._sound.phonetics.reading import read
 
 if TYPE_CHECKING:
     from kikiwake._sound.lists.dictionary import Spelling
@@ -37,7 +38,9 @@ PARTS_OF_SPEECH: dict[str, list[tuple[str, ...]]] = {
     "places": [("名詞", "固有名詞", "地名")],
     "all": [("名詞",)],
 }
-THEMES = ("surnames", "given-names", "famous-places", "stations")
+# No installed dictionary says what is a food, so each of these has a text file of our own.
+_WRITTEN_THEMES = ("foods", "animals")
+THEMES = ("surnames", "given-names", "famous-places", "stations", *_WRITTEN_THEMES)
 LIST_NAMES = (*PARTS_OF_SPEECH, *THEMES)
 
 # A word is common if it is used at least this often. That is once in some fifty novels.
@@ -47,6 +50,8 @@ _LEAST_COMMON_FREQUENCY = 2e-7
 def load_builtin(name: str) -> Contents:
     if name not in LIST_NAMES:
         raise InputError(f"Unknown word list {quote(name)}. Use {', '.join(LIST_NAMES)}.")
+    if name in _WRITTEN_THEMES:
+        return _build(name)
     edition = metadata.version("sudachidict-core")
     path = cache_dir() / "lists" / f"{name}-{edition}-v{FORMAT_VERSION}.index"
     # A cache that is missing or damaged is simply built again.
@@ -90,7 +95,13 @@ def _words(name: str) -> list["Spelling"]:
 
 def _theme(name: str) -> list["Spelling"]:
     from kikiwake._sound.lists import famous
+    from kikiwake._sound.lists.dictionary import Spelling
+    from kikiwake._sound.lists.frequency import frequency_estimator
 
+    if name in _WRITTEN_THEMES:
+        words = (resources.files(__package__) / f"{name}.txt").read_text("utf-8").split()
+        estimate = frequency_estimator()
+        return [Spelling(word, read(word), estimate(word)) for word in words]
     find = {
         "surnames": famous.surnames,
         "given-names": famous.given_names,

@@ -13,6 +13,7 @@ export default {
   names: {
     nouns: "Nouns", common: "Common words", people: "People", places: "Places", all: "All nouns",
     surnames: "Well-known surnames", "given-names": "Well-known given names", "famous-places": "Famous places", stations: "Stations",
+    foods: "Foods and drinks", animals: "Animals",
     parody: "Parody lyrics", spelling: "Spelling variants", rhyme: "Rhyme", hearing: "Mishearing",
   },
   grades: { same: "same", near: "near", far: "far" },

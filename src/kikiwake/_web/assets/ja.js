@@ -43,6 +43,7 @@ export default {
   names: {
     nouns: "普通名詞", common: "よく使う言葉", people: "人名", places: "地名", all: "すべての名詞",
     surnames: "よく聞く名字", "given-names": "よく聞く名前", "famous-places": "有名な地名", stations: "駅名",
+    foods: "食べ物・飲み物", animals: "動物",
     parody: "替え歌・空耳", spelling: "表記ゆれ", rhyme: "韻", hearing: "聞き間違い",
   },
   grades: { same: "同じ", near: "近い", far: "遠い" },
