@@ -26,7 +26,8 @@ def read_lrc(text: str, may_have_a_title: bool = False) -> Transcript | None:
                 return None
             cues.append(Cue(said, timed[1] if timed else None, stands_apart=after_gap))
         after_gap = not is_sung
-    return Transcript("LRC", cues, _escape) if cues else None
+    has_only_times = may_have_a_title and _LINE_TIME.match(text)
+    return Transcript("LRC", cues, _escape) if cues or has_only_times else None
 
 
 def _escape(word: str) -> str:

@@ -1,6 +1,7 @@
 """Write a writer's choice into a line, as ruby and slashes."""
 
 import itertools
+import re
 from collections.abc import Collection, Iterator
 
 from kikiwake._base.errors import InputError
@@ -9,8 +10,9 @@ from kikiwake._sound.parody.english import is_latin
 from kikiwake._sound.parody.song import OtherReading
 from kikiwake._sound.parody.sung_line import SungLine
 from kikiwake._sound.phonetics.lattice import LISTED_COST, alternatives_in
-from kikiwake._sound.phonetics.ruby import without_ruby
 from kikiwake._sound.phonetics.sounds import split_morae
+
+_RUBY_MARKS = re.compile("[|｜]|《[^《》]*》")
 
 
 def other_readings(line: SungLine, ways: tuple[SungLine, ...]) -> tuple[OtherReading, ...]:
@@ -74,4 +76,4 @@ def _in_ruby(
 ) -> Edit:
     first, *rest = split_morae(reading)
     kana = first + "".join("/" * (at in cuts) + it for at, it in enumerate(rest, position + 1))
-    return Edit(start, end, f"｜{without_ruby(line.with_ruby[start:end])}《{kana}》")
+    return Edit(start, end, f"｜{_RUBY_MARKS.sub('', line.with_ruby[start:end])}《{kana}》")
