@@ -28,7 +28,7 @@ from ._sound.parody.locks import Lock as Lock
 from ._sound.parody.song import Song as Song
 from ._sound.phonetics.comparing import distance as distance
 from ._sound.phonetics.comparing import similarity as similarity
-from ._sound.phonetics.reading import readings as readings
+from ._sound.phonetics.query_readings import readings as readings
 from ._tasks.benchmark.datasets import DEFAULT_LLM_WORDLIST_SIZE as DEFAULT_LLM_WORDLIST_SIZE
 from ._tasks.benchmark.datasets import PhoneticSearchDataset as PhoneticSearchDataset
 from ._tasks.benchmark.datasets import PhoneticSearchQuery as PhoneticSearchQuery

@@ -19,10 +19,11 @@ from kikiwake._sound.matching.similarity import ROUNDING, cutoffs_for, deletion_
 from kikiwake._sound.matching.threads import map_batches
 from kikiwake._sound.options import SearchOptions
 from kikiwake._sound.phonetics.comparing import QueryReading, weigh
+from kikiwake._sound.phonetics.heard import profile_for_heard
 from kikiwake._sound.phonetics.kana import is_kana
 from kikiwake._sound.phonetics.lattice import Reading
-from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
-from kikiwake._sound.phonetics.reading import readings_of
+from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, load_profile
+from kikiwake._sound.phonetics.query_readings import query_readings
 from kikiwake._sound.phonetics.sounds import split_morae
 from kikiwake._sound.results import Hits, ManyHits
 from kikiwake._sound.rhyme import Rhymes, wants_rhymes
@@ -48,6 +49,7 @@ class _Found(NamedTuple):
     distance: int
     reading: int  # The entry's, by its number in the matcher.
     query_reading: str
+    is_heard: bool = False  # Whether it was compared under the costs of heard English.
 
 
 class _Ranked(NamedTuple):
@@ -55,6 +57,7 @@ class _Ranked(NamedTuple):
     readings: Readings  # Those that the matches name as their queries.
     queries: Numbers  # Each match's place in the batch.
     sizes: list[int]  # The deletion cost of its query's first reading, or none if that matched.
+    heard: Sequence[int] = ()  # The matches that were compared under the costs of heard English.
 
 
 class Search:
@@ -74,7 +77,7 @@ class Search:
     def read(self, query: Query) -> Asked:
         """A text that cannot be read, such as C++, takes the reading of an entry spelled so."""
         try:
-            readings = readings_of(query.text, query.reading)
+            readings = query_readings(query.text, query.reading)
         except UnreadableError:
             spelled = self._lexicon.spelled_like(query.text)
             if not spelled or query.reading:
@@ -126,7 +129,7 @@ class Search:
     def _rank(self, batch: Sequence[Asked], allowed: Allowed) -> _Ranked:
         firsts = encode([asked.readings[0].kana for asked in batch])
         cutoffs = self._cutoffs(firsts) if self._options.has_threshold else None
-        matches = self._nearest(firsts, self._k, cutoffs, allowed)
+        matches = self._nearest(firsts, self._profile, self._k, cutoffs, allowed)
         if _is_complete(batch, matches):
             return _Ranked(matches, firsts, matches.queries, [])
 
@@ -136,7 +139,9 @@ class Search:
         numbers, sizes, chosen = [], [], []
         for number, (asked, found, limit) in enumerate(zip(batch, rows, limits, strict=True)):
             first, *others = weighed[number]
-            found = self._with_other_readings(others, found, limit, allowed)
+            for profile in dict.fromkeys(one.profile for one in others):
+                alike = [one for one in others if one.profile is profile]
+                found = self._with_other_readings(alike, found, limit, allowed)
             if asked.spelled:
                 found = self._with_spelled(asked, found, first.size, limit, allowed)
             numbers += [number] * len(found)
@@ -148,14 +153,15 @@ class Search:
         ]
         matches = Matches(np.array(table, np.int64).reshape(-1, 5).T.copy())
         readings = encode([one.query_reading for one in chosen])
-        return _Ranked(matches, readings, np.array(numbers), sizes)
+        heard = [at for at, one in enumerate(chosen) if one.is_heard]
+        return _Ranked(matches, readings, np.array(numbers), sizes, heard)
 
     def _nearest(
-        self, queries: Readings, k: int, cutoffs: Numbers | None, allowed: Allowed
+        self, queries: Readings, profile: Profile, k: int, cutoffs: Numbers | None, allowed: Allowed
     ) -> Matches:
         return self._lexicon.matcher.search(
             queries,
-            self._profile,
+            profile,
             k,
             match=self._options.part,
             cutoffs=cutoffs,
@@ -171,7 +177,8 @@ class Search:
         for at, entry, _, in_sound, number in zip(*matches.table.tolist(), strict=True):
             distance = readings[at].distance_for(in_sound)
             cost = distance + self._rarity_cost(entry)
-            rows[at].append(_Found(cost, entry, distance, number, readings[at].kana))
+            is_heard = readings[at].profile is not self._profile
+            rows[at].append(_Found(cost, entry, distance, number, readings[at].kana, is_heard))
         return rows
 
     def _with_other_readings(
@@ -180,7 +187,8 @@ class Search:
         count, reach = self._k, min(limit, self._worst(best))
         while others := [one for one in others if one.cost <= reach]:
             cutoffs = np.array([one.cutoff_for(reach) for one in others])
-            matches = self._nearest(encode([one.kana for one in others]), count, cutoffs, allowed)
+            queries = encode([one.kana for one in others])
+            matches = self._nearest(queries, others[0].profile, count, cutoffs, allowed)
             rows = self._rows(matches, others)
             within = [one for found in rows for one in found if one.distance <= limit]
             best = self._distinct(sorted(best + within))
@@ -250,8 +258,16 @@ class Search:
         )
 
     def _hits(self, batch: Sequence[Asked], allowed: Allowed) -> list[Hits]:
-        lexicon, (matches, readings, numbers, sizes) = self._lexicon, self._rank(batch, allowed)
-        alignments = lexicon.matcher.align(readings, matches, self._profile, self._options.part)
+        lexicon, match = self._lexicon, self._options.part
+        matches, readings, numbers, sizes, heard = self._rank(batch, allowed)
+        alignments = lexicon.matcher.align(readings, matches, self._profile, match)
+        steps = alignments.as_steps()
+        if heard:
+            again = lexicon.matcher.align(
+                readings, matches.take(np.array(heard)), profile_for_heard(self._profile), match
+            )
+            for at, own in zip(heard, again.as_steps(), strict=True):
+                steps[at] = own
         _, entries, _, distances, of_entries = matches.table.tolist()
         rows = zip(
             numbers.tolist(),
@@ -259,7 +275,7 @@ class Search:
             of_entries,
             distances,
             sizes or alignments.deletion_costs.tolist(),
-            alignments.as_steps(),
+            steps,
             self._prior.costs[matches.entries].tolist() if self._prior else [0] * len(entries),
             strict=True,
         )

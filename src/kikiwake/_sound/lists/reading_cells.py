@@ -8,7 +8,7 @@ from kikiwake._base.tables.writing import cell_text
 from kikiwake._sound.lists.legal_forms import without_legal_form
 from kikiwake._sound.phonetics.kana import in_large_katakana, is_silent, tidy
 from kikiwake._sound.phonetics.lattice import Reading
-from kikiwake._sound.phonetics.reading import read, readings, readings_of
+from kikiwake._sound.phonetics.reading import read, readings_of
 from kikiwake._sound.phonetics.sounds import to_sounds
 
 # How R, pandas, databases and spreadsheets write an empty cell.
@@ -60,7 +60,7 @@ def given_reading(word: str, text: str) -> str:
         return text
     try:
         is_real = not is_placeholder(text) and to_sounds(read(text)) in map(
-            to_sounds, readings(word)
+            to_sounds, [reading.kana for reading in readings_of(word)]
         )
     except UnreadableError:
         return ""

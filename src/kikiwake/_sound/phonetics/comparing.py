@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kikiwake._sound.phonetics.alignment import deletion_cost, distance_in_sound
+from kikiwake._sound.phonetics.heard import profile_for_heard
 from kikiwake._sound.phonetics.lattice import DOUBLING_COST, Reading, with_reading_cost
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, ProfileLike, load_profile
+from kikiwake._sound.phonetics.query_readings import Heard, query_readings
 from kikiwake._sound.phonetics.reading import readings_of
 from kikiwake._sound.phonetics.spelling import spelling_difference
 
@@ -26,6 +28,7 @@ class QueryReading(NamedTuple):
     cost: int
     factor: float
     size: int  # What dropping all its morae costs.
+    profile: Profile  # The costs under which it is compared.
 
     def distance_for(self, in_sound: int) -> int:
         return math.ceil(in_sound * self.factor) + self.cost
@@ -44,21 +47,25 @@ def factor_of(cost: Any, size: Any, first_size: Any, greater: Any = np.maximum) 
 
 
 def weigh(readings: list[Reading], profile: Profile) -> list[QueryReading]:
-    weighed = [QueryReading(readings[0].kana, 0, 1, deletion_cost(readings[0].kana, profile))]
-    for kana, cost in readings[1:]:
-        size = deletion_cost(kana, profile)
-        weighed.append(QueryReading(kana, cost, factor_of(cost, size, weighed[0].size, max), size))
+    first_size = deletion_cost(readings[0].kana, profile)
+    weighed = [QueryReading(readings[0].kana, 0, 1, first_size, profile)]
+    for reading in readings[1:]:
+        # A heard reading is there for loose matches, so its cost does not make differences dearer.
+        is_heard = isinstance(reading, Heard)
+        own, doubt = (profile_for_heard(profile), 0) if is_heard else (profile, reading.cost)
+        size = deletion_cost(reading.kana, own)
+        weighed.append(QueryReading(*reading, factor_of(doubt, size, first_size, max), size, own))
     return weighed
 
 
 def compare(query: str, word: str, profile: Profile) -> Comparison:
-    of_query, of_word = weigh(readings_of(query), profile), readings_of(word)
+    of_query, of_word = weigh(query_readings(query), profile), readings_of(word)
     size, found = of_query[0].size, []
     if (difference := spelling_difference(query, word)) is not None:
         found.append((int(difference * size), of_word[0].kana, of_word[0].kana))
     for asked in of_query:
         for kana, cost in of_word:
-            to_word = with_reading_cost(distance_in_sound(asked.kana, kana, profile), cost)
+            to_word = with_reading_cost(distance_in_sound(asked.kana, kana, asked.profile), cost)
             found.append((asked.distance_for(to_word), asked.kana, kana))
     least, *readings = min(found, key=lambda one: one[0])
     return Comparison(least / UNITS_PER_COST, max(size - least, 0) / size, *readings)

@@ -18,28 +18,37 @@ _LINKED: Rules = [
     ("t j(?=ˈ?[uʊəɚɑ])", " C"),  # got you
     ("d j(?=ˈ?[uʊəɚɑ])", " J"),  # did you
     (f"ɚ(?= ?ˈ?{_V})", "ər"),  # over it
-    (f"ŋ(?= ?ˈ?{_V})", "n"),  # going on
-    (f"({_C}) (?=ˈ?{_V})", r" \1_"),  # The mark says that the consonant came from the word before.
+    (f"({_C}) (?=ˈ?{_V})", r" \1"),  # come on
     (rf"({_C}) (?=\1)", " "),  # some more
 ]
-_FLAPPED: Rules = [(f"({_V}r? ?)[td](?=_|{_V})", r"\1ɾ")]  # get it, water
-_UNMARKED: Rules = [("_", "")]
-_DARK_L: Rules = [(f"əl{_CLOSED}", "o"), (f"(?<=[ɔOuʊ])l{_CLOSED}", ""), (f"l{_CLOSED}", "u")]
-_DROPPED_STOPS: Rules = [(f"[pbtdkg](?![ˈ{_VOWELS}rlwj])(?!s)", ""), (f"v{_CLOSED}", "")]
-
-_CLEAR = [*_LINKED, *_UNMARKED, (f"(?<={_V})[td](?= {_C})", "ッ"), (f"(?<=n)[td]{_CLOSED}", "")]
-_CASUAL = [*_LINKED, *_FLAPPED, *_UNMARKED, *_DARK_L, *_DROPPED_STOPS]
-_QUICK = [
-    *_CASUAL,
-    (f"(?<=[pbkgfθtd])[rl](?=ˈ?{_V})", ""),
-    ("[IA]", "a"),
-    ("E", "e"),
-    ("[Oɔ]", "o"),
-    ("ɚ", "a"),
-    ("ɪ", "e"),
-    (f"r{_CLOSED}", ""),
+# This comes before linking, after which "get it" would look like "a tip".
+_FLAPPED: Rules = [(f"({_V}r?)[td](?= ˈ?{_V}|{_V})", r"\1ɾ")]
+_SWALLOWED: Rules = [
+    (f"əl{_CLOSED}", "o"),  # little
+    (f"(?<=[ɔOuʊ])l{_CLOSED}", ""),  # all
+    (f"l{_CLOSED}", "u"),  # milk
+    (f"[pbtdkg](?![ˈ{_VOWELS}rlwjs])|v{_CLOSED}", ""),  # good night, give me
 ]
-MANNERS = [_CASUAL, _CLEAR, _QUICK]
+_HELD: Rules = [
+    ("ˈ([iuɔ])(?!r)", r"ˈ\1ー"),  # see
+    (f"(?<={_V})[td](?= {_C})|(?<=n)[td]{_CLOSED}", ""),  # let go, and then
+    ("(?<=[æɛɪʌɑʊ])(?=[ptkC]$)", "ッ"),  # up
+]
+_CLIPPED: Rules = [
+    (f"(?<=[pbkgfθtd])[rl](?=ˈ?{_V})|r{_CLOSED}", ""),  # please, more
+    ("[IAɚ]|(?<=wˈ)ɔ", "a"),  # my, out, her, water
+    ("[Eɪ]", "e"),  # day, it
+    ("O", "o"),  # go
+]
+# The a of "cat" is near エ, and Japanese words have チ and ツ where English has "tea" and "two".
+_AS_JAPANESE: Rules = [("æ", "e"), ("t(?=ˈ?[iɪu])", "ts")]
+
+MANNERS = [
+    [*_FLAPPED, *_LINKED, *_SWALLOWED, *_AS_JAPANESE],  # Casual
+    [*_FLAPPED, *_LINKED, *_SWALLOWED, *_CLIPPED],  # Quick
+    [*_FLAPPED, *_LINKED, *_HELD],  # Slow
+    [*_LINKED, *_HELD],  # Careful
+]
 
 # Each row has the morae with a, i, u, e and o, and then the consonant by itself.
 _ROWS = {

@@ -1,13 +1,17 @@
-"""English as a Japanese listener hears it: "check it out" as チェケラ, and not チェックイットアウト."""
+"""English as a Japanese listener hears it: "check it out" as チェケラ."""
 
+import dataclasses
 import functools
 from collections.abc import Sequence
+from pathlib import Path
 
 from kikiwake._sound.phonetics.connected_speech import MANNERS, hear
 from kikiwake._sound.phonetics.latin import english_among
 from kikiwake._sound.phonetics.profile import Profile, load_profile
 from kikiwake._sound.phonetics.pronunciations import pronounce
 from kikiwake._sound.phonetics.words import read_words
+
+HEARD_COSTS = Path(__file__).with_name("heard_costs.json")
 
 
 def heard_by_word(words: Sequence[str]) -> list[tuple[str, ...]]:
@@ -34,5 +38,11 @@ def _as_usual(word: str) -> str:
 
 @functools.lru_cache(maxsize=16)
 def profile_for_heard(profile: Profile) -> Profile:
-    """The costs under which heard readings are compared, for a user who chose `profile`."""
-    return load_profile("hearing") if profile is load_profile("parody") else profile
+    """The costs under which heard readings are compared, for a user who chose `profile`.
+
+    A listener is unsure of English vowels, so `parody` and `hearing` give way to costs that were
+    fitted to such listeners. Any other profile says what its user is after, and is kept.
+    """
+    if all(profile.weights != load_profile(name).weights for name in ("parody", "hearing")):
+        return profile
+    return dataclasses.replace(load_profile(HEARD_COSTS), familiarity=profile.familiarity)

@@ -18,14 +18,6 @@ FINISHED_READING = re.compile(f"[{FOLDED_KANA}][{FOLDED_KANA}ー]{{0,{MAX_MORAE 
 _NOT_KANA = re.compile(f"[^{FOLDED_KANA}ー]")
 
 
-def readings(text: str) -> list[str]:
-    """The ways to read a word or a short phrase, in katakana: up to eight, the likeliest first.
-
-    Kana and ruby have one reading. Raises `UnreadableError` if some of the text has none.
-    """
-    return [reading.kana for reading in readings_of(text)]
-
-
 def readings_of(text: str, given: str = "") -> list[Reading]:
     """The first reading, which costs nothing, and then the others from the cheapest on.
 
@@ -39,7 +31,7 @@ def readings_of(text: str, given: str = "") -> list[Reading]:
     others = [Reading(kana.lstrip("ー"), cost) for kana, cost in best_paths(written, spoken)[1:]]
     # The dictionary has 光 as ミッ too, but a word ends so only before another.
     whole = [other for other in others if not other.kana.endswith("ッ") or first.endswith("ッ")]
-    return [Reading(first), *(other for other in whole if _is_short_enough(other.kana))]
+    return [Reading(first), *(other for other in whole if is_short_enough(other.kana))]
 
 
 def read(text: str) -> str:
@@ -72,12 +64,12 @@ def _analyse(text: str) -> tuple[str, Sequence[str], Sequence[str]]:
         cause = "it has no sounds" if text.strip() else "it is empty"
         message = f"Cannot read {quote(text)}: {cause}. Give a Japanese word."
         raise with_code(UnreadableError(message), "no_sounds")
-    if not _is_short_enough(reading):
+    if not is_short_enough(reading):
         raise _too_long(text)
     return reading, [tidied[word.start : word.end] for word in words], spoken
 
 
-def _is_short_enough(reading: str) -> bool:
+def is_short_enough(reading: str) -> bool:
     return len(reading) <= MAX_MORAE or len(split_morae(reading)) <= MAX_MORAE
 
 
