@@ -112,9 +112,11 @@ def other_latin_readings(word: str) -> list[str]:
 
 def english_among(words: Sequence[str]) -> list[bool]:
     """For each word of a phrase, whether it may be English, and is neither romaji nor initials."""
-    words = [word.strip("'") for word in lower_shouted_words(" ".join(words)).split(" ")]
+    words = [word.strip("'") for word in words]
     if _is_romaji_phrase(words):
         return [False] * len(words)
+    if len(words) > 1 and "".join(words).isupper():
+        words = [_WORD.sub(_lower_if_everyday, word) for word in words]
     return [_may_be_english(word) for word in words]
 
 

@@ -15,8 +15,9 @@ from kikiwake._sound.phonetics.sounds import to_sounds
 # Kana, kanji and other scripts come after the Latin letters, unless those are in full width.
 _OTHER_LETTER = re.compile(r"[^\W\x00-\u02ff０-ｚ]")
 _WORD = re.compile(r"['‘’]?\w[\w'’]*")
-# A term such as "ice cream" most often stands for a loanword, which must not be pushed aside.
-_COST_IN_SPEECH, _COST_IN_A_TERM = 400, 2000
+# A word, or a term such as "ice cream", most often stands for a loanword, which a heard reading
+# must not push aside. Speech is less likely to be a loanword the more words it has.
+_COST_OF_A_WORD, _COST_OF_A_TERM, _COST_OF_SPEECH = 2000, 3000, 2400
 # About a hundred words are this frequent. They tell speech from a term: it, up, my.
 _GRAMMAR_WORD = 1e-3
 
@@ -43,9 +44,15 @@ def query_readings(text: str, given: str = "") -> list[Reading]:
     heard = list(filter(is_short_enough, map("".join, heard_by_word(words))))
     if not heard:
         return usual
-    is_speech = len(words) > 1 and max(map(english_frequency, words)) >= _GRAMMAR_WORD
-    cost = _COST_IN_SPEECH if is_speech else _COST_IN_A_TERM
+    cost = _cost_of_hearing(words)
     by_sound: dict[tuple[int, ...], Reading] = {}
     for reading in [*usual[: MAX_READINGS - len(heard)], *(Heard(kana, cost) for kana in heard)]:
         by_sound.setdefault(tuple(to_sounds(reading.kana)), reading)
     return sorted(by_sound.values(), key=lambda reading: reading.cost)
+
+
+def _cost_of_hearing(words: list[str]) -> int:
+    if len(words) == 1:
+        return _COST_OF_A_WORD
+    is_speech = max(english_frequency(word.replace("’", "'")) for word in words) >= _GRAMMAR_WORD
+    return _COST_OF_SPEECH // len(words) if is_speech else _COST_OF_A_TERM
