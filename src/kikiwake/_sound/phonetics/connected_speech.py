@@ -92,7 +92,8 @@ def hear(sounds: str, manner: Rules) -> str:
     """The katakana for `sounds`. Spaces, and any katakana among the sounds, stay as they are."""
     for pattern, replacement in manner:
         sounds = re.sub(pattern, replacement, sounds)
-    return _SYLLABLE.sub(_in_kana, re.sub(f"(?<={_V})r{_CLOSED}", "ー", sounds))
+    kana = _SYLLABLE.sub(_in_kana, re.sub(f"(?<={_V})r{_CLOSED}", "ー", sounds))
+    return kana.replace("ーー", "ー")
 
 
 def _in_kana(syllable: re.Match[str]) -> str:
