@@ -100,7 +100,8 @@ def test_the_route_gives_what_the_library_does(api, songs):
     lyrics = "さいこうの さくら\n\nまくら😀"
     asked = {"lyrics": lyrics, "list": "songs.csv", "lock": [lock]} | options
     found = api.post("parody", json=asked).json()
-    assert found == as_json(songs.parody(lyrics, lock=[kw.Lock(**lock)], **options))
+    song = songs.parody(lyrics, lock=[kw.Lock(**lock)], **options)
+    assert found == as_json(song) | {"warnings": [], "lapsed": []}
     assert found["lines"][2]["parody"] == "鮪 [😀]"
     Song.model_validate(found)
 
@@ -109,6 +110,8 @@ def test_the_route_gives_what_the_library_does(api, songs):
     ("body", "code"),
     [
         ({"lyrics": "ア\n" * 2501}, "too_long"),
+        ({"lyrics": "[00:01.00]ア\n" * 2501}, "too_long"),
+        ({"lyrics": "[00:01.00]" * 10_001}, "too_long"),
         ({"lyrics": "ア" * 1000}, "line_too_long"),
         ({"lyrics": "ア", "baan": []}, "bad_parameter"),
         ({"lyrics": "ア", "list": "../stations.csv"}, "unknown_list"),

@@ -5,22 +5,25 @@ from dataclasses import replace
 from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
-from kikiwake._base.errors import InputError
+from kikiwake._base.errors import InputError, first_few, quote
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.parody.locks import MAX_LOCKS, Lock
 from kikiwake._sound.parody.lyrics import Lyrics
 from kikiwake._sound.parody.marking import other_readings, with_cuts
 from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._sound.parody.sung_line import SungLine
+from kikiwake._sound.parody.timed import PLAIN, read_lines
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
+from kikiwake._web.following import Follower
 from kikiwake._web.lanes import Lanes
 from kikiwake._web.parameters import ListName, job_options, with_parameters
+from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Marked, Song
 from kikiwake._web.requests import BodyRequest, documented
 from kikiwake._web.warned import collected_warnings
 
-MAX_LYRICS = 5000
+MAX_SUNG, MAX_TEXT = 5000, 100_000
 _LONGEST_USUAL_SONG = 2000
 _LONGEST_WORD, _LONGEST_READING = 300, 3000
 
@@ -38,13 +41,16 @@ class LockRequest(BodyRequest):
         description="The line's reading when start and end were counted. The lock then follows "
         "its stretch through edits of the line, and is left out if that has changed.",
     )
+    last_line: int | None = Field(
+        None, description="With sung, the stretch may now be in any line from line to this one."
+    )
 
 
 @with_parameters(ParodyOptions, alternatives=20, versions=5, ban=MAX_LOCKS)
 class ParodyRequest(BodyRequest):
     """A field that is null or left out has its default."""
 
-    lyrics: str = Field(max_length=MAX_LYRICS, description="Lines of text.")
+    lyrics: str = Field(max_length=MAX_TEXT, description="Lines of text, LRC, SRT, WebVTT or ASS.")
     list_name: ListName = None
     lock: tuple[LockRequest, ...] = Field((), max_length=MAX_LOCKS, description="Words to keep.")
     weights: dict[int, list[float]] | None = Field(
@@ -53,7 +59,7 @@ class ParodyRequest(BodyRequest):
 
 
 class MarkRequest(BodyRequest):
-    lyrics: str = Field(max_length=MAX_LYRICS, description="As for /api/parody.")
+    lyrics: str = Field(max_length=MAX_TEXT, description="As for /api/parody.")
     line: int = Field(description="Counted from 1.")
     sung: str = Field(description="That line's reading, as /api/parody gave it.")
     cuts: tuple[int, ...] | None = Field(
@@ -64,7 +70,26 @@ class MarkRequest(BodyRequest):
     )
 
 
+def _require_short(text: str) -> None:
+    """Times and tags take little work, so they do not count."""
+    name, lines = read_lines(text)
+    sung = text if name == PLAIN else "\n".join(line.sung for line in lines if line.sung)
+    if len(sung) > MAX_SUNG:
+        cause = f"The lyrics have {len(sung):,} characters to sing, and the limit is {MAX_SUNG:,}."
+        raise refusal("too_long", cause, name="lyrics", limit=MAX_SUNG, length=len(sung))
+
+
+def _followed_locks(request: ParodyRequest) -> list[Lock | None]:
+    """One that has lapsed is None."""
+    locks = [Lock(**lock.model_dump(exclude={"last_line"})) for lock in request.lock]
+    if not any(lock.sung for lock in locks):
+        return [*locks]
+    last_lines = [lock.last_line for lock in request.lock]
+    return list(map(Follower(request.lyrics).follow, locks, last_lines))
+
+
 def _mark(request: MarkRequest) -> Response:
+    _require_short(request.lyrics)
     lyrics = Lyrics(request.lyrics)
 
     def change(line: SungLine) -> str:
@@ -79,14 +104,18 @@ def _mark(request: MarkRequest) -> Response:
 
 
 def _write(catalog: Catalog, request: ParodyRequest) -> Response:
+    _require_short(request.lyrics)
     index = catalog.index(request.list_name)
-    locks = [Lock(**lock.model_dump()) for lock in request.lock]
-    options = job_options(request, ParodyOptions, catalog, lock=locks)
+    locks = _followed_locks(request)
+    options = job_options(request, ParodyOptions, catalog, lock=list(filter(None, locks)))
     # A writer's bans outlive a change of list, and are no cause for a warning on the server.
     banned = [word for word in options.ban if lexicon_of(index).rows_of(word)]
     with collected_warnings() as warnings:
         song = index.parody(request.lyrics, **vars(replace(options, ban=banned)))
-    return Json(as_json(song) | {"warnings": warnings})
+    if lapsed := [at for at, lock in enumerate(locks) if lock is None]:
+        words = first_few([quote(request.lock[at].word) for at in lapsed])
+        warnings.append(f"These locks were left out, as their stretches have changed: {words}.")
+    return Json(as_json(song) | {"warnings": warnings, "lapsed": lapsed})
 
 
 def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:

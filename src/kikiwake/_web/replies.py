@@ -70,7 +70,12 @@ ParodyWord = _model_of(song.ParodyWord)
 Gap = _model_of(song.Gap)
 OtherReading = _model_of(song.OtherReading)
 Line = _model_of(song.Line)
-Song = create_model("Song", __base__=_model_of(song.Song), warnings=(list[str], ...))
+Song = create_model(
+    "Song",
+    __base__=_model_of(song.Song),
+    warnings=(list[str], ...),
+    lapsed=(list[int], Field(description="The numbers from 0 of the locks that were left out.")),
+)
 TermMatch = create_model(
     "TermMatch",
     __base__=(_model_of(Place), _model_of(find_results.TermMatch)),
