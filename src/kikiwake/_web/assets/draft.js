@@ -37,9 +37,11 @@ export class Draft {
     this.#lastTyped = performance.now();
   }
 
-  // Takes back the last change, which the server refused, so that it cannot be redone either.
-  takeBack() {
-    this.#set(this.#past.pop());
+  // This is no step of its own, and does not end a burst of typing.
+  amend(changes) {
+    const lastTyped = this.#lastTyped;
+    this.#set({ ...this.state, ...changes });
+    this.#lastTyped = lastTyped;
   }
 
   onKey(event) {

@@ -1,6 +1,8 @@
-// Draws a parody: each word under the stretch that it stands for, and the choices for one of them.
+// Draws a parody: each word under the stretch that it stands for.
+import { chooserOf } from "./chooser.js";
 import { say } from "./language.js";
-import { alignmentOf, button, byId, percent } from "./widgets.js";
+import { isTimed } from "./song-file.js";
+import { button, byId } from "./widgets.js";
 
 const CLOSE = 0.8;
 const LOOSE = 0.6;
@@ -23,57 +25,25 @@ function partOf(line, part, isOpen, actions) {
   return node;
 }
 
-function ownWordForm(line, { start, end }, actions) {
-  const [word, reading] = ["word", "reading"].map((name) => {
-    const input = element("input", "");
-    Object.assign(input, { id: `own-${name}`, lang: "ja", placeholder: say.lyrics.own[name], autocomplete: "off" });
-    input.setAttribute("aria-label", say.lyrics.own[name]);
-    return input;
-  });
-  const form = element("form", "row", word, reading, element("button", "", say.lyrics.own.use));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (word.value.trim()) actions.lock(line, [{ word: word.value.trim(), reading: reading.value.trim() || null, start, end }]);
-  });
-  return form;
-}
-
-function section(title, offers) {
-  return offers.length ? [element("h3", "", title), element("div", "offers", ...offers)] : [];
-}
-
-function chooserOf(line, part, actions) {
-  const chooser = element("div", "chooser");
-  if (part.word) {
-    const toggle = () => (part.locked ? actions.unlock(line, part) : actions.lock(line, [part]));
-    const lock = button(part.locked ? say.lyrics.unlock : say.lyrics.lock, toggle, { id: "lock-word" });
-    const ban = button(say.lyrics.ban, () => actions.ban(part), { id: "ban-word" });
-    const alternatives = part.alternatives.map((other, at) => {
-      const note = element("small", "", `${other.reading} ${percent(other.similarity)}`);
-      const attributes = { ...inJapanese, id: `alternative-${at}`, title: Object.values(other.fields).join(" · ") };
-      return button([element("b", "", other.word), note], () => actions.lock(line, [other]), attributes);
-    });
-    chooser.append(
-      element("div", "row", alignmentOf(part.alignment), lock, ban),
-      element("div", "soft", [say.lyrics.alike(percent(part.similarity)), ...Object.values(part.fields)].filter(Boolean).join(" · ")),
-      ...section(say.lyrics.alternatives(part.text.trim()), alternatives),
-    );
-  }
-  const versions = line.versions.slice(1).map((version, at) =>
-    button(version.parody, () => actions.lock(line, version.words), { ...inJapanese, id: `version-${at}` }),
-  );
-  chooser.append(...section(say.lyrics.versions, versions), ownWordForm(line, part, actions), element("div", "bad"));
-  return chooser;
-}
-
-export function drawSong(lines, chosen, actions) {
-  const nodes = lines.flatMap((line) => {
+export function drawSong(song, chosen, actions) {
+  const nodes = song.lines.flatMap((line) => {
+    if (isTimed(song) && !line.text.trim()) return [];
     const parts = partsOf(line);
-    if (!parts.length) return element("div", line.text.trim() ? "line soft" : "verse-break", line.text);
+    const time = line.time ? [element("span", "time", line.time)] : [];
+    if (!parts.length) return element("div", line.text.trim() ? "line soft" : "verse-break", ...time, line.text);
     // After a ban the line may be cut elsewhere, so the word that now covers the mora is taken.
-    const open = chosen?.line === line.number && parts.find(({ start, end }) => start <= chosen.start && chosen.start < end);
-    const row = element("div", "line", ...parts.map((part) => partOf(line, part, part === open, actions)));
-    return open ? [row, chooserOf(line, open, actions)] : row;
+    const mora = chosen?.line === line.number ? Math.min(chosen.start, line.morae.length - 1) : -1;
+    const open = parts.find(({ start, end }) => start <= mora && mora < end);
+    const row = element("div", "line", ...time, ...parts.map((part) => partOf(line, part, part === open, actions)));
+    if (!open) return row;
+    // A repeat follows the slashes of its chorus line.
+    const hasSlashes = song.lines.some(({ reading, text }) => reading === line.reading && /[/／]/.test(text));
+    return [row, chooserOf(line, parts, open, hasSlashes, actions)];
   });
   byId("song").replaceChildren(...nodes);
+}
+
+// The word comes last, so that it stays in view if there is no room for both.
+export function revealChosen() {
+  for (const selector of [".chooser", ".part[aria-expanded=true]"]) document.querySelector(selector)?.scrollIntoView({ block: "nearest" });
 }
