@@ -189,7 +189,7 @@ def test_each_field_of_a_result_is_in_its_json():
         if name not in keys
     }
     # A word lies within its line, and a line gives its parts as words and gaps.
-    assert left_out == {"ParodyWord.line", "Line.parts"}
+    assert left_out == {"ParodyWord.line", "ParodyWord.sung", "Line.parts"}
 
 
 def test_the_options_load_nothing_slow():

@@ -1,6 +1,8 @@
 """What a parody may use, and what each thing costs."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from kikiwake._sound.matching.bounds import MAX_MORA_WEIGHT
 from kikiwake._sound.matching.matcher import Prior
 from kikiwake._sound.parody.options import ParodyOptions
 from kikiwake._sound.parody.sung_line import SungLine
+from kikiwake._sound.phonetics.alignment import deletion_cost
 from kikiwake._sound.phonetics.heard import profile_for_heard
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, load_profile
 
@@ -32,7 +35,15 @@ class Rules(NamedTuple):
 
     def of(self, line: SungLine) -> "Rules":
         """A listener is unsure of English sounds, so a line of English has costs of its own."""
-        return self._replace(profile=profile_for_heard(self.profile)) if line.is_english else self
+        return self._replace(profile=_for_english(self.profile)) if line.is_english else self
+
+
+@functools.lru_cache(maxsize=8)
+def _for_english(profile: Profile) -> Profile:
+    """Those costs on the scale of this profile, so that `word_cost` keeps its meaning."""
+    heard = profile_for_heard(profile)
+    scale = deletion_cost("カナ", profile) / deletion_cost("カナ", heard)
+    return replace(heard, weights={name: cost * scale for name, cost in heard.weights.items()})
 
 
 def rules_for(lexicon: Lexicon, options: ParodyOptions) -> Rules:
