@@ -47,7 +47,7 @@ def test_check_it_out_is_close_to_what_is_heard(profile):
 @pytest.mark.parametrize("query", ["Check it out", "shut it up", "water", "take me home"])
 def test_search_gives_the_figures_of_a_comparison(query, profile):
     index = kw.Index(WORDS)
-    hits = index.search(query, len(WORDS), profile)
+    hits = index.search(query, len(WORDS), profile, match="whole")
     assert len(hits) == len(WORDS)
     for hit in hits:
         assert hit.distance == kw.distance(query, hit.word, profile)
@@ -56,13 +56,16 @@ def test_search_gives_the_figures_of_a_comparison(query, profile):
             hit.distance
         )
     assert index.search_many(["平野", query], 2, profile)[1] == hits[:2]
-    close = index.search(query, None, profile, min_similarity=0.5)
+    close = index.search(query, None, profile, min_similarity=0.5, match="whole")
     assert close == [hit for hit in hits if hit.similarity >= 0.5]
 
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_a_loanword_comes_before_what_is_heard(profile):
-    assert [hit.word for hit in kw.Index(WORDS).search("water", 2, profile)] == ["ウォーター", "藁"]
+    assert [hit.word for hit in kw.Index(WORDS).search("water", 2, profile, match="whole")] == [
+        "ウォーター",
+        "藁",
+    ]
 
 
 def test_a_linking_consonant_goes_with_the_next_word():

@@ -78,7 +78,9 @@ def test_long_words_pair_wherever_their_edits_lie(profile, threshold):
     index = kw.Index(kw.Entry(str(number), word) for number, word in enumerate(words))
     expected = {}
     for number, hits in enumerate(
-        index.search_many(words, None, profile, min_similarity=threshold, familiarity=0)
+        index.search_many(
+            words, None, profile, min_similarity=threshold, familiarity=0, match="whole"
+        )
     ):
         for hit in hits:
             pair = tuple(sorted([number, int(hit.word)]))
