@@ -55,7 +55,7 @@ def test_search_gives_the_figures_of_a_comparison(query, profile):
         assert sum(step.cost for step in hit.alignment) + hit.reading_cost == pytest.approx(
             hit.distance
         )
-    assert index.search_many(["平野", query], 2, profile)[1] == hits[:2]
+    assert index.search_many(["平野", query], 2, profile, match="whole")[1] == hits[:2]
     close = index.search(query, None, profile, min_similarity=0.5, match="whole")
     assert close == [hit for hit in hits if hit.similarity >= 0.5]
 

@@ -136,6 +136,41 @@ def test_exclude_same_avoids_the_loanwords_of_an_english_line():
     assert str(index.parody("Check it out", exclude_same=True, word_cost=0)) == "チケラン"
 
 
+@pytest.mark.parametrize(
+    "lock", ["チェケラ", {"Check it out": "チェケラ"}, {"ちぇけら": "チェケラ"}]
+)
+def test_english_is_sung_as_a_lock_wants_it(lock):
+    index = kw.Index(["チェック", "イット", "アウト", "ヤマ"])
+    assert str(index.parody("やま\nCheck it out", lock=lock)) == "ヤマ\nチェケラ"
+
+
+def test_a_short_heard_reading_does_not_win_by_having_fewer_words():
+    index = kw.Index(["アイ", "ラブ", "ユー", "アラウ"])
+    assert str(index.parody("I love you", keep_length=True)) == "アイ ラブ ユー"
+
+
+def test_a_lock_with_no_place_may_cross_a_break(index):
+    assert str(index.parody("うさぎ おいし かのやま", lock="オシカノヤマ")) == "ウサミ オシカノヤマ"
+
+
+def test_a_slash_between_digits_is_no_cut(index):
+    assert index.parody("12/25の夜").lines[0].reading.startswith("ジューニニジューゴ")
+
+
+def test_credits_and_directions_stay_as_written(index):
+    kept = "[00:01.00]作詞：高野辰之\n@Ruby1=兎,うさぎ\n[00:02.00]（間奏）\n"
+    assert str(index.parody(kept + "[00:03.00]うさぎ（×2）")) == kept + "[00:03.00]ウサミ （×2）"
+
+
+def test_a_stray_time_does_not_hide_the_lines_above_it(index):
+    assert str(index.parody("うさぎ\n[1:05]のやま")) == "ウサミ\n[1:05]ノヤマ"
+
+
+def test_a_tag_that_ends_a_line_is_a_break():
+    index, times = kw.Index(["ウサギオイシ", "ウサミ", "オイチ"]), "00:01.000 --> 00:02.000"
+    assert str(index.parody(f"WEBVTT\n\n{times}\nうさぎ<br>おいし")).endswith("ウサミ <br>オイチ")
+
+
 def test_english_is_labelled_in_its_own_words():
     text = "Don't stop me now"
     (line,) = kw.Index(["ドントス", "トップミー", "ナウ", "ドンス", "タッミ"]).parody(text).lines
@@ -145,9 +180,10 @@ def test_english_is_labelled_in_its_own_words():
 
 
 def test_a_line_in_chinese_is_left_unread(index):
-    chinese, japanese = index.parody("月亮代表我的心\n春夏秋冬").lines
+    chinese, japanese = index.parody("月亮代表我的心\n春夏秋冬\nの").lines[:2]
     assert [(gap.text, gap.reason) for gap in chinese.parts] == [("月亮代表我的心", "unreadable")]
     assert japanese.reading
+    assert not any(line.reading for line in index.parody("月亮代表我的心\n知交半零落").lines)
 
 
 TIMED = {

@@ -10,10 +10,12 @@ from kikiwake._sound.parody.slashes import SLASH
 from kikiwake._sound.parody.song import Gap, ParodyWord
 from kikiwake._sound.parody.sung_line import SungLine, ways_to_sing
 from kikiwake._sound.parody.timed import read_lines
+from kikiwake._sound.phonetics.chinese import is_chinese
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 
 MAX_LYRICS, MAX_LINE = 200_000, 300
 
+_KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _SPACES = re.compile(r"\s+")
 
 
@@ -34,7 +36,10 @@ class Lyrics:
                     "Break it where the singer breathes."
                 )
                 raise with_code(error, "line_too_long", line=number, limit=MAX_LINE)
-        self.ways = list(map(functools.cache(ways_to_sing), _with_the_marks_of_repeats(texts)))
+        # Many a line of Chinese could be Japanese by itself, but a Japanese song has kana.
+        in_chinese = not _KANA.search("".join(texts)) and any(map(is_chinese, texts))
+        read = functools.cache(ways_to_sing)
+        self.ways = [read(text, in_chinese) for text in _with_the_marks_of_repeats(texts)]
 
     def ways_of(self, number: int) -> tuple[SungLine, ...]:
         if not isinstance(number, int) or not 1 <= number <= len(self.ways):

@@ -1,11 +1,14 @@
 """Find the stretch that each locked word stands for."""
 
+import functools
+
 import numpy as np
 
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.parody.choices import LONGEST_STRETCH, Placed
 from kikiwake._sound.parody.locks import Lock
+from kikiwake._sound.parody.lyrics import Lyrics
 from kikiwake._sound.parody.moving import moved_stretch
 from kikiwake._sound.parody.rules import Rules
 from kikiwake._sound.parody.stretches import Stretches
@@ -50,6 +53,46 @@ def place_locks(
     if lapsed:
         warn(f"These locks were left out, as their stretches have changed: {first_few(lapsed)}.")
     return placed
+
+
+def ways_that_locks_want(locks: list[Lock], lyrics: Lyrics, rules: Rules) -> dict[str, SungLine]:
+    """Under a line's text, the way to sing it in which a lock was made, or else fits best."""
+    wanted: dict[str, SungLine] = {}
+    every_line = list(dict.fromkeys(lyrics.ways))
+    in_english = [ways for ways in every_line if ways[0].is_english]
+    # A lock that has no line may well belong in a Japanese one, so those are searched too.
+    searched = functools.cache(lambda ways: Stretches(list(ways), LONGEST_STRETCH))
+    every_way = tuple(way for ways in every_line for way in ways)
+    for lock in locks:
+        own = None if lock.line is None else lyrics.ways_of(lock.line)
+        if lock.start is not None:
+            found = [way for way in own or () if way.reading == lock.sung]
+        elif not in_english:
+            continue
+        else:
+            readings = [reading.kana for reading, _ in _readings_of(lock, rules.lexicon)]
+            if lock.text is None:
+                nearest = searched(own or every_way).nearest(readings, rules.profile)
+                found = [way for way, _, _ in nearest if way.is_english]
+            else:
+                lines = [own] if own else in_english
+                found = [it for ways in lines for it in _best_way(lock.text, readings, ways, rules)]
+        for way in found:
+            wanted.setdefault(way.text, way)
+    return wanted
+
+
+def _best_way(
+    text: str, readings: list[str], ways: tuple[SungLine, ...], rules: Rules
+) -> list[SungLine]:
+    """The way in which the stretch sounds most like the word, if the line has that stretch."""
+    distances = {
+        (way, kana): distance_in_sound("".join(way.morae[start:end]), kana, rules.profile)
+        for way in ways
+        for start, end in _places_of(text, way)[:1]
+        for kana in readings
+    }
+    return [min(distances, key=distances.__getitem__)[0]] if distances else []
 
 
 def _free_stretches(

@@ -6,7 +6,8 @@ from kikiwake._sound.phonetics.kana import fold, tidy
 from kikiwake._sound.phonetics.kanji import known_readings
 from kikiwake._sound.phonetics.sounds import split_morae, to_sounds
 
-SLASH = re.compile("[/／]")
+# Between digits, as in 12/25, a slash is part of the text.
+SLASH = re.compile(r"(?<!\d)[/／]|[/／](?!\d)")
 
 # The readings of more kanji than these are too many to try.
 _MOST_KANJI = 3

@@ -10,13 +10,17 @@ from kikiwake._sound.documents.editing import Edit, edited
 from kikiwake._sound.parody.english import as_heard, is_latin, runs_on
 from kikiwake._sound.parody.slashes import morae_before, without_slashes
 from kikiwake._sound.phonetics.chinese import is_chinese
-from kikiwake._sound.phonetics.kana import KANJI, fold, is_silent, tidy, to_hiragana
+from kikiwake._sound.phonetics.kana import KANJI, fold, has_kanji, is_silent, tidy, to_hiragana
 from kikiwake._sound.phonetics.passages import Token, cut_points, read_passage
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 from kikiwake._sound.phonetics.sounds import split_morae
 
-# A line such as [Verse 1] or 【サビ】 names a part of the song, and is not sung.
-_HEADING = re.compile(r"\[[^][]*\]|【[^【】]*】")
+# A line such as [Verse 1], 【サビ】 or (間奏) names a part of the song, and is not sung. Nor is a
+# credit, or a karaoke file's setting.
+_HEADING = re.compile(
+    r"\[[^][]*\]|【[^【】]*】|\([前間後]奏\)|(?:作詞|作曲|編曲|[歌唄]) *:.*|@\w+ *=.*"
+)
+_TIMES_TO_REPEAT = re.compile(r"(?:[(（] *[×xX✕] *\d+ *[)）]|[×✕] *\d+)\s*$")
 _JAPANESE = re.compile(f"[ぁ-ゖァ-ヺ{KANJI}]")
 # These join the parts of a name or draw a word out, and any other silent mark is a break.
 _NO_BREAK = re.compile("[・･=＝'’~〜～-]*")
@@ -90,11 +94,12 @@ class SungLine:
         return position in (self.cuts or self.breaks) or position in self.unreadable
 
     def stretches(self, longest: int) -> Iterator[tuple[int, int]]:
+        """Those that a locked word may stand for, which is free to cross a break."""
         for start in filter(self.can_cut, range(len(self.morae))):
             for end in range(start + 1, min(start + longest, len(self.morae)) + 1):
                 if self.can_cut(end):
                     yield start, end
-                if self.stops_at(end):
+                if end in self.cuts or end in self.unreadable:
                     break
 
     def position_at(self, offset_in_text: int) -> int:
@@ -212,13 +217,16 @@ def _letters_of(text: str) -> str:
     return "".join(char for char in shown if not is_silent(char))
 
 
-def ways_to_sing(text: str) -> tuple[SungLine, ...]:
+def ways_to_sing(text: str, in_a_chinese_song: bool = False) -> tuple[SungLine, ...]:
     """The line as it is read, and then with its English as it may be heard."""
     bare = parentheses_as_ruby(without_slashes(text)[0])
     if _HEADING.fullmatch(tidy(bare).strip()):
         return (SungLine(text, []),)
-    if is_chinese(bare):
+    if is_chinese(bare) or (in_a_chinese_song and has_kanji(bare)):
         return (SungLine(text, [Token(0, len(bare), "", "unreadable", False, "記号")]),)
-    tokens = read_passage(bare)
+    times = _TIMES_TO_REPEAT.search(bare)
+    tokens = read_passage(bare[: times.start()] if times else bare)
+    if times:
+        tokens.append(Token(*times.span(), "", "unreadable", False, "記号"))
     ways = [SungLine(text, way) for way in [tokens, *as_heard(bare, tokens)]]
     return tuple({way.reading: way for way in ways}.values())

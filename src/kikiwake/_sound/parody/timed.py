@@ -75,7 +75,7 @@ class FileLine(NamedTuple):
 
 def read_lines(text: str) -> tuple[str, list[FileLine]]:
     """The name of the format, and each line. One that only holds times or notes sings nothing."""
-    transcript = read_ass(text) or read_subtitles(text) or read_lrc(text, may_have_a_title=True)
+    transcript = read_ass(text) or read_subtitles(text) or read_lrc(text, is_a_song=True)
     if transcript is None:
         ends = [*_PLAIN_LINE_END.findall(text), ""]
         lines = zip(text.splitlines(), ends, strict=False)
@@ -106,6 +106,8 @@ def _letters(text: str, transcript: Transcript) -> Iterator[tuple[Letter, str | 
         for start, end, char in zip(said.starts, said.ends, said.text, strict=True):
             if char not in (NEW_LINE, NOT_SPEECH):
                 yield Letter(start, end, char), time
+            elif char == NEW_LINE and text[start] not in "\r\n":
+                yield Letter(start, start, " "), time  # A tag such as <br> is a break, and stays.
     for ruby in transcript.rubies:
         for (base, _), span in ruby.readings:
             if found := _RUBY_TEXT.fullmatch(text, *span):

@@ -13,7 +13,7 @@ from kikiwake._sound.parody.locks import Lock, as_locks
 from kikiwake._sound.parody.lyrics import Lyrics
 from kikiwake._sound.parody.marking import other_readings
 from kikiwake._sound.parody.options import ParodyOptions
-from kikiwake._sound.parody.placing import place_locks
+from kikiwake._sound.parody.placing import place_locks, ways_that_locks_want
 from kikiwake._sound.parody.rendering import render
 from kikiwake._sound.parody.rules import rules_for, weights_by_sound
 from kikiwake._sound.parody.series import Series, best_series
@@ -41,15 +41,11 @@ class Writer:
         self._use_up(locked)
 
     def _choose_ways(self, locks: list[Lock]) -> list[SungLine]:
-        """A line of English is sung as its locks had it, or else as the list fits it best.
+        """A line of English is sung as its locks want it, or else as the list fits it best.
 
         The words that are banned or used up have no say, so a line's morae stay as they are.
         """
-        chosen: dict[str, SungLine] = {}
-        for lock in locks:
-            for way in [] if lock.line is None else self._lyrics.ways_of(lock.line):
-                if way.reading == lock.sung:
-                    chosen[way.text] = way
+        chosen = ways_that_locks_want(locks, self._lyrics, self._rules)
         for ways in self._lyrics.ways:
             if self._options.cross_breaks:
                 for way in ways:
@@ -61,9 +57,16 @@ class Writer:
         return [chosen[ways[0].text] for ways in self._lyrics.ways]
 
     def _misfit(self, line: SungLine) -> float:
+        """The share of its sound that the line's best series loses, whatever the words cost."""
         rules = self._rules.of(line)
-        best = Choices(line, rules, [], None).get(0, 0)
-        return best.to_finish / deletion_cost(line.reading, rules.profile) if best else math.inf
+        choices, position, lost = Choices(line, rules, [], None), 0, 0
+        while position < choices.length:
+            if (choice := choices.get(position, 0)) is None:
+                return math.inf
+            is_in_a_phrase = choice.end < choices.length and choice.end not in line.phrase_starts
+            lost += choice.cost - rules.word_cost - (rules.cut_cost if is_in_a_phrase else 0)
+            position = choice.end
+        return lost / deletion_cost(line.reading, rules.profile)
 
     def _share_breaks(self) -> None:
         """Repeats get the same words, so those must keep to the breaks of them all."""
