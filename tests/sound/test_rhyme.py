@@ -110,3 +110,9 @@ def test_the_command_shows_the_length_in_every_form(tmp_path):
     assert "rhyming morae" in run()
     assert [hit["rhyme_morae"] for hit in json.loads(run("--json"))[0]["hits"]] == [4, 3]
     assert [row["rhyme_morae"] for row in csv.DictReader(run("--csv").splitlines())] == ["4", "3"]
+
+
+@pytest.mark.parametrize("line", ["遠い故郷(ふるさと)", "遠い/ふる/さと"])
+def test_a_line_is_read_as_lyrics_are(line):
+    hits = kw.Index(["ウルマノ", "トキョウ"]).search(line, profile="rhyme")
+    assert (hits[0].word, hits[0].rhyme_morae) == ("ウルマノ", 4)

@@ -21,6 +21,8 @@ from kikiwake._sound.phonetics.lattice import LISTED_COST, Reading
 from kikiwake._sound.phonetics.passages import read_passage
 from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
 from kikiwake._sound.phonetics.reading import FINISHED_READING
+from kikiwake._sound.phonetics.ruby import parentheses_as_ruby
+from kikiwake._sound.phonetics.slashes import without_slashes
 from kikiwake._sound.phonetics.sounds import FINAL, GAP, SOUNDS, split_morae, to_sounds
 from kikiwake._sound.results import Hits
 
@@ -151,6 +153,11 @@ class Rhymes:
         return (*dropped, *free, *paired)
 
 
+def as_lyrics(text: str) -> str:
+    """A line as a parody takes it, where 故郷(ふるさと) is ruby and a slash is not read."""
+    return parentheses_as_ruby(without_slashes(text)[0]) if isinstance(text, str) else text
+
+
 def _endings_of(lexicon: Lexicon) -> _Endings:
     if lexicon not in _prepared:
         matcher, readings = lexicon.matcher, lexicon.matcher.readings
@@ -165,16 +172,17 @@ def _endings_of(lexicon: Lexicon) -> _Endings:
 
 def _as_sung(query: Query, reading: str) -> _Line:
     as_given = _Line(reading, to_sounds(reading), "")
-    if query.reading or FINISHED_READING.fullmatch(query.text):
+    text = as_lyrics(query.text)
+    if query.reading or FINISHED_READING.fullmatch(text):
         return as_given
-    words = [token for token in read_passage(query.text) if token.kind == "word"]
+    words = [token for token in read_passage(text) if token.kind == "word"]
     # A search takes kana literally, so the two readings may differ, as in は and ワ.
     kana = "".join(word.reading for word in words)
     if len(split_morae(kana)) != len(as_given.sounds):
         return as_given
     last = words[-1]
     is_a_word = last.part_of_speech not in _PARTICLES and len(split_morae(last.reading)) > 1
-    last_word = query.text[last.start : last.end] if is_a_word else ""
+    last_word = text[last.start : last.end] if is_a_word else ""
     # One word in kana is often taken for two, as if はは ended in a particle.
     if len(words) < 3 and kana != reading:
         return as_given._replace(last_word=last_word)

@@ -26,7 +26,7 @@ from kikiwake._sound.phonetics.profile import UNITS_PER_COST, Profile, load_prof
 from kikiwake._sound.phonetics.query_readings import query_readings
 from kikiwake._sound.phonetics.sounds import split_morae
 from kikiwake._sound.results import Hits, ManyHits
-from kikiwake._sound.rhyme import Rhymes, wants_rhymes
+from kikiwake._sound.rhyme import Rhymes, as_lyrics, wants_rhymes
 
 Allowed = NDArray[np.bool_] | None
 
@@ -77,7 +77,8 @@ class Search:
     def read(self, query: Query) -> Asked:
         """A text that cannot be read, such as C++, takes the reading of an entry spelled so."""
         try:
-            readings = query_readings(query.text, query.reading)
+            text = as_lyrics(query.text) if self._rhymes else query.text
+            readings = query_readings(text, query.reading)
         except UnreadableError:
             spelled = self._lexicon.spelled_like(query.text)
             if not spelled or query.reading:

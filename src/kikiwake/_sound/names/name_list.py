@@ -20,7 +20,6 @@ from kikiwake._sound.names.name_readings import further_readings, read_bare_name
 from kikiwake._sound.names.rows import Rows
 from kikiwake._sound.names.shared_parts import SharedParts
 from kikiwake._sound.phonetics.kana import has_kanji, tidy
-from kikiwake._sound.phonetics.lattice import Reading
 from kikiwake._sound.phonetics.profile import Profile
 
 _ONLY_KANA = re.compile("[ぁ-ゖァ-ヺーｦ-ﾟ \u3000-]+")
@@ -84,7 +83,7 @@ class NameList:
         """
         matcher, starts = self.rows.lexicon.matcher, self.rows.starts
         first_rows = np.array([rows[0] for rows in self.rows_of], np.int64)
-        in_index, new, new_owners = [], list[Reading](), []
+        in_index, new, new_owners = [], list[tuple[str, int]](), []
         firsts = decode(matcher.readings.take(matcher.first_readings(starts[first_rows])))
         for name, (word, given) in enumerate(track_if_long(names, "Reading names")):
             bare, forms = without_legal_form(word)
@@ -100,9 +99,9 @@ class NameList:
             if not own:
                 in_index.append(name)
             first = own[0].kana if own else firsts[name]
-            if own := own + further_readings(bare, bare_given, first):
-                new += own
-                new_owners += [name] * len(own)
+            if added := [*own, *further_readings(bare, bare_given, first)]:
+                new += added
+                new_owners += [name] * len(added)
 
         rows = first_rows[in_index]
         begins, ends = (matcher.first_readings(starts[at]) for at in (rows, rows + 1))
@@ -110,9 +109,9 @@ class NameList:
         costs = matcher.owners.costs[numbers] if matcher.has_other_readings else 0 * numbers
         owners = np.array(in_index).repeat(ends - begins)
         return (
-            joined(matcher.readings.take(numbers), encode(reading.kana for reading in new)),
+            joined(matcher.readings.take(numbers), encode([kana for kana, _ in new])),
             np.concatenate([owners, new_owners]).astype(np.int64),
-            np.concatenate([costs, [reading.cost for reading in new]]).astype(np.int64),
+            np.concatenate([costs, [cost for _, cost in new]]).astype(np.int64),
         )
 
 

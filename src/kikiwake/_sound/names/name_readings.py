@@ -20,10 +20,11 @@ _ONLY_LARGE_KANA = re.compile(
 )
 # Where a large kana may be a small one. It is likely to be in キヨウ and シユン, but not in キヨシ.
 _MAY_BE_SMALL = re.compile(
+    "(?=[アイウエオツヤユヨ])(?:"  # This only makes the search quick.
     "(?P<likely>(?<=[キギシジチニヒビピミリ])[ユヨ](?=[ウークツン])|(?<=[シジチ])[ヤユヨ]"
     "|(?<=[フヴ])[アイエオ])"
     "|(?<=[キギニヒビピミリ])[ヤユヨ]|(?<=[テデフヴ])ユ|(?<=[テデウ])イ|(?<=[シジチウ])エ"
-    "|(?<=[ウク])オ|(?<=[トド])ウ(?=[ーン])|(?<=[^ーン])ツ(?=[カ-ドハ-ポ])"
+    "|(?<=[ウク])オ|(?<=[トド])ウ(?=[ーン])|(?<=[^ーン])ツ(?=[カ-ドハ-ポ]))"
 )
 _TO_SMALL = dict(zip(LARGE_KANA, SMALL_KANA, strict=True))
 # A passport has Ryo for リョウ, and Kenichi for ケンイチ.
@@ -45,8 +46,8 @@ def read_bare_name(word: str, given: str) -> list[Reading]:
         return []
 
 
-def further_readings(word: str, given: str, first: str) -> list[Reading]:
-    """Both texts are bare, and `first` is the name's first reading."""
+def further_readings(word: str, given: str, first: str) -> list[tuple[str, int]]:
+    """Each with its cost. Both texts are bare, and `first` is the name's first reading."""
     text, spellings, respelled = given or word, [], []
     if _ONLY_LARGE_KANA.fullmatch(text):
         spellings = _ways_to_change(first, _MAY_BE_SMALL, _TO_SMALL.__getitem__)
@@ -59,7 +60,7 @@ def further_readings(word: str, given: str, first: str) -> list[Reading]:
                 spellings += _ways_to_change(romaji, _MAY_BE_UNMARKED, _with_its_mark)
             else:
                 respelled.append(" ".join(order))
-    found = [Reading(kana) for kana in spellings if kana != first]
+    found = [(kana, 0) for kana in spellings if kana != first]
     if BUSINESS.search(word):
         respelled.append(with_short_business(word))
     for other in respelled:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from kikiwake._sound.documents.editing import Edit, edited
 from kikiwake._sound.parody.english import as_heard, is_latin, runs_on
-from kikiwake._sound.parody.slashes import morae_before, without_slashes
 from kikiwake._sound.phonetics.chinese import is_chinese
 from kikiwake._sound.phonetics.kana import KANJI, fold, has_kanji, is_silent, tidy, to_hiragana
 from kikiwake._sound.phonetics.passages import Token, cut_points, read_passage
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
+from kikiwake._sound.phonetics.slashes import morae_before, without_slashes
 from kikiwake._sound.phonetics.sounds import split_morae
 
 # A line such as [Verse 1], 【サビ】 or (間奏) names a part of the song, and is not sung. Nor is a
