@@ -23,7 +23,7 @@ from kikiwake._sound.phonetics.profile import UNITS_PER_COST, load_profile
 from kikiwake._sound.phonetics.reading import FINISHED_READING
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby
 from kikiwake._sound.phonetics.slashes import without_slashes
-from kikiwake._sound.phonetics.sounds import FINAL, GAP, SOUNDS, split_morae, to_sounds
+from kikiwake._sound.phonetics.sounds import FINAL, GAP, SOUNDS, not_final, split_morae, to_sounds
 from kikiwake._sound.results import Hits
 
 # With this, a word that is ten times rarer loses about as much as by three other consonants.
@@ -195,6 +195,6 @@ def _as_sung(query: Query, reading: str) -> _Line:
         else:
             pieces.append(word.reading)
     # Only the last mora of the whole line keeps the mark of a final one.
-    sounds = [(sound - 1) % FINAL + 1 for piece in pieces for sound in to_sounds(piece)]
+    sounds = [not_final(sound) for piece in pieces for sound in to_sounds(piece)]
     sounds[-1] += FINAL
     return _Line(kana, sounds, last_word)

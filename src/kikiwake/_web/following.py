@@ -10,7 +10,6 @@ from kikiwake._sound.parody.locks import Lock
 from kikiwake._sound.parody.lyrics import Lyrics
 from kikiwake._sound.parody.moving import moved_stretch
 from kikiwake._sound.parody.sung_line import SungLine
-from kikiwake._sound.phonetics.reading import MAX_MORAE
 from kikiwake._sound.phonetics.sounds import split_morae
 
 _MOST_PIECES = 3
@@ -73,7 +72,7 @@ class Follower:
         return best if likeness(best) >= _LEAST_ALIKE else []
 
     def _claim(self, way: SungLine, start: int, end: int, lock: Lock) -> bool:
-        if end - start > MAX_MORAE or not way.is_a_stretch(start, end):
+        if not way.is_a_stretch(start, end):
             return False
         new, placed = (start, end, lock.word, lock.reading), self._placed.setdefault(way.sound, [])
         if any(other != new and other[0] < end and start < other[1] for other in placed):

@@ -5,12 +5,13 @@ from dataclasses import replace
 from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
-from kikiwake._base.errors import InputError, first_few, quote
+from kikiwake._base.errors import InputError
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.parody.locks import MAX_LOCKS, Lock
 from kikiwake._sound.parody.lyrics import Lyrics
 from kikiwake._sound.parody.marking import other_readings, with_cuts
 from kikiwake._sound.parody.options import ParodyOptions
+from kikiwake._sound.parody.placing import lapse_warning
 from kikiwake._sound.parody.sung_line import SungLine
 from kikiwake._sound.parody.timed import PLAIN, read_lines
 from kikiwake._sound.shapes import as_json
@@ -113,8 +114,7 @@ def _write(catalog: Catalog, request: ParodyRequest) -> Response:
     with collected_warnings() as warnings:
         song = index.parody(request.lyrics, **vars(replace(options, ban=banned)))
     if lapsed := [at for at, lock in enumerate(locks) if lock is None]:
-        words = first_few([quote(request.lock[at].word) for at in lapsed])
-        warnings.append(f"These locks were left out, as their stretches have changed: {words}.")
+        warnings.append(lapse_warning([request.lock[at].word for at in lapsed]))
     return Json(as_json(song) | {"warnings": warnings, "lapsed": lapsed})
 
 

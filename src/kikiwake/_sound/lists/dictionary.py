@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kikiwake._base.progress import track
 from kikiwake._sound.lists.frequency import UNLISTED, frequency_estimator, listed_frequency
-from kikiwake._sound.phonetics.kana import KANJI, fold
+from kikiwake._sound.phonetics.kana import fold, has_kanji
 from kikiwake._sound.phonetics.openjtalk import Word, pronounce
 from kikiwake._sound.phonetics.reading import FINISHED_READING
 from kikiwake._sound.phonetics.sounds import to_sounds
@@ -20,7 +20,6 @@ _UNUSUAL_SHARE = 0.01
 # A spelling that also stands for other words gives way to a homophone, unless that is far rarer.
 _OTHER_WORD_DISCOUNT = 0.1
 _LONE_KANJI_DISCOUNT = 0.2
-_KANJI = re.compile(f"[{KANJI}]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _HIRAGANA_ONLY = re.compile("[ぁ-ゖー]+")
 _NAME = "固有名詞"
@@ -71,7 +70,7 @@ class _Usage:
 
     def is_usual(self, word: str, reading: str) -> bool:
         alone = self._tokenizer.tokenize(word)
-        if not _KANJI.search(word):
+        if not has_kanji(word):
             # The noun たら is spelled as a far more frequent ending is, and ザ as "the".
             return bool(_KANA.search(word)) and len(alone) == 1 and self._is_wanted(alone[0])
         if fold("".join([part.reading_form() for part in alone])) == reading:
@@ -82,7 +81,7 @@ class _Usage:
         """Less than 1 if other words are spelled so too, and may be what makes it frequent."""
         if _HIRAGANA_ONLY.fullmatch(word):
             return _OTHER_WORD_DISCOUNT
-        if not _KANJI.search(word) or not listed_frequency(word):
+        if not has_kanji(word) or not listed_frequency(word):
             return 1
         alone = self._tokenizer.tokenize(word)[-1]
         if len(word) > 1:
@@ -125,7 +124,7 @@ def usual_spellings_first(parts_of_speech: PartsOfSpeech, known_only: bool) -> l
         word, reading, frequency = spelling
         standard, has_synonyms = standards[word, reading]
         frequency *= usage.discount(word, reading)
-        is_kana, is_variant = not _KANJI.search(word), word != standard
+        is_kana, is_variant = not has_kanji(word), word != standard
         siblings = variants[standard, reading]
         return -frequency, is_kana, is_variant, not has_synonyms, -siblings, word, reading
 

@@ -98,12 +98,11 @@ class Comparison:
         heads = [morae[np.minimum(starts[firsts] + at, len(morae) - 1)] for at in (3, 2, 1, 0)]
         return names[np.lexsort(np.array([*heads, self._roots[names]]))]
 
-    def nearest(self, names: Numbers, min_similarity: float, k: int | None = None) -> Findings:
-        """At least the `k` names that sound most like each of these, or else all of them."""
+    def nearest(self, names: Numbers, min_similarity: float, k: int) -> Findings:
+        """At least the `k` names that sound most like each of these, within the threshold."""
 
         def search(readings: Readings, cutoffs: Numbers, roots: Numbers) -> Matches:
-            most = k or len(self.targets)
-            return self._matcher.search(readings, self._profile, most, cutoffs=cutoffs, roots=roots)
+            return self._matcher.search(readings, self._profile, k, cutoffs=cutoffs, roots=roots)
 
         return self._by_sound(names, min_similarity, search)
 

@@ -24,7 +24,7 @@ from kikiwake._sound.names.pairs import (
 )
 from kikiwake._sound.names.results import Groups
 from kikiwake._sound.options import GroupsOptions
-from kikiwake._sound.phonetics.sounds import FINAL, SOUNDS, Kind, Sound, to_sounds
+from kikiwake._sound.phonetics.sounds import SOUNDS, Kind, Sound, not_final, to_sounds
 
 _CLOSE = 0.9
 
@@ -74,5 +74,5 @@ def _is_one_name(found: Findings, names: NameList) -> NDArray[np.bool_]:
 def _outline(reading: str) -> list[Sound]:
     unvoiced = unicodedata.normalize("NFD", reading).replace("\u3099", "")
     numbers = to_sounds(unicodedata.normalize("NFC", unvoiced))
-    sounds = [SOUNDS[(number - 1) % FINAL] for number in numbers]
+    sounds = [SOUNDS[not_final(number) - 1] for number in numbers]
     return [sound for sound in sounds if sound.kind is not Kind.LONG]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from kikiwake._sound.matching.bounds import Ints
 from kikiwake._sound.matching.encoding import Readings
 from kikiwake._sound.matching.matcher import Numbers
-from kikiwake._sound.phonetics.sounds import FINAL, GAP, to_sounds
+from kikiwake._sound.phonetics.sounds import GAP, not_final, to_sounds
 
 _SHORTEST_PART = 2
 # The two names that are compared may share anything, so they are not counted.
@@ -115,7 +115,7 @@ class _Walk:
 
     def __init__(self, readings: Readings, from_end: bool) -> None:
         self._starts, self._lengths, self._from_end = readings.starts, readings.lengths, from_end
-        self._sounds = ((readings.sounds() - 1) % FINAL + 1).astype(np.uint8)
+        self._sounds = not_final(readings.sounds()).astype(np.uint8)
         self.numbers, self.length = np.arange(readings.size), 0
         self.hashes: Hashes = np.zeros(readings.size, np.uint64)
 

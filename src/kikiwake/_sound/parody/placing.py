@@ -16,7 +16,7 @@ from kikiwake._sound.parody.sung_line import SungLine
 from kikiwake._sound.phonetics.alignment import distance_in_sound
 from kikiwake._sound.phonetics.lattice import Reading, with_reading_cost
 from kikiwake._sound.phonetics.profile import Profile
-from kikiwake._sound.phonetics.reading import MAX_MORAE, read, readings_of
+from kikiwake._sound.phonetics.reading import read, readings_of
 from kikiwake._sound.phonetics.sounds import split_morae
 
 # A word with no stretch is tried on those of up to this many morae more than the longest lock.
@@ -36,7 +36,7 @@ def place_locks(
         chosen = distinct if lock.line is None else [lines[lock.line - 1]]
         if lock.start is not None or lock.end is not None:
             found = _counted_stretch(lock, chosen[0])
-            lapsed += [] if found else [quote(lock.word)]
+            lapsed += [] if found else [lock.word]
         elif lock.text is not None:
             found = [(line, *place) for line in chosen for place in _places_of(lock.text, line)]
             _require_a_stretch(lock, found, f"no stretch {quote(lock.text)}")
@@ -51,8 +51,13 @@ def place_locks(
             for stretches in searched.values():
                 stretches.take(line.sound, start, end)
     if lapsed:
-        warn(f"These locks were left out, as their stretches have changed: {first_few(lapsed)}.")
+        warn(lapse_warning(lapsed))
     return placed
+
+
+def lapse_warning(words: list[str]) -> str:
+    named = first_few(list(map(quote, words)))
+    return f"These locks were left out, as their stretches have changed: {named}."
 
 
 def ways_that_locks_want(locks: list[Lock], lyrics: Lyrics, rules: Rules) -> dict[str, SungLine]:
@@ -151,10 +156,10 @@ def _counted_stretch(lock: Lock, line: SungLine) -> list[tuple[SungLine, int, in
         raise InputError(f"The lock {quote(lock.word)} needs all of line, start and end.")
     if lock.sung:
         moved = moved_stretch(split_morae(lock.sung), line.morae, start, end)
-        if moved is None or not _is_a_stretch(line, moved, moved + end - start):
+        if moved is None or not line.is_a_stretch(moved, moved + end - start):
             return []
         return [(line, moved, moved + end - start)]
-    if not _is_a_stretch(line, start, end):
+    if not line.is_a_stretch(start, end):
         raise InputError(
             f"The lock {quote(lock.word)} cannot stand for morae {start} to {end} of line "
             f"{lock.line}, which is read {' '.join(line.morae)}."
@@ -174,10 +179,6 @@ def _require_a_stretch(lock: Lock, found: list[tuple[SungLine, int, int]], lack:
 def _places_of(text: str, line: SungLine) -> list[tuple[int, int]]:
     places: list[tuple[int, int]] = []
     for start, end in sorted({*line.places_of(text), *line.places_of_reading(text)}):
-        if _is_a_stretch(line, start, end) and (not places or places[-1][1] <= start):
+        if line.is_a_stretch(start, end) and (not places or places[-1][1] <= start):
             places.append((start, end))
     return places
-
-
-def _is_a_stretch(line: SungLine, start: int, end: int) -> bool:
-    return end - start <= MAX_MORAE and line.is_a_stretch(start, end)

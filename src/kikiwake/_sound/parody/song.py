@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kikiwake._base.tabular import Row, Tabular, renamed
+from kikiwake._sound.documents import plain
 from kikiwake._sound.phonetics.alignment import Step, spell
 from kikiwake._sound.phonetics.sounds import split_morae
 
@@ -121,7 +122,7 @@ class Song(Tabular):
     """
 
     lines: list[Line]
-    format: str = "plain text"
+    format: str = plain.FORMAT
 
     @property
     def text(self) -> str:
@@ -139,7 +140,7 @@ class Song(Tabular):
         for line in self.lines:
             for rank, version in enumerate(line.versions or [line], start=1):
                 place: Row = {"line": line.number, "version": rank}
-                if self.format != "plain text":
+                if self.format != plain.FORMAT:
                     place["time"] = line.time
                 if not version.parts:
                     yield place | {"text": line.text}

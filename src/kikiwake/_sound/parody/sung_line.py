@@ -11,6 +11,7 @@ from kikiwake._sound.parody.english import as_heard, is_latin, runs_on
 from kikiwake._sound.phonetics.chinese import is_chinese
 from kikiwake._sound.phonetics.kana import KANJI, fold, has_kanji, is_silent, tidy, to_hiragana
 from kikiwake._sound.phonetics.passages import Token, cut_points, read_passage
+from kikiwake._sound.phonetics.reading import MAX_MORAE
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 from kikiwake._sound.phonetics.slashes import morae_before, without_slashes
 from kikiwake._sound.phonetics.sounds import split_morae
@@ -84,7 +85,7 @@ class SungLine:
 
     def is_a_stretch(self, start: int, end: int) -> bool:
         """Whether one word could stand for these morae, if it were let cross a break."""
-        if not 0 <= start < end <= len(self.morae):
+        if not 0 <= start < end <= min(len(self.morae), start + MAX_MORAE):
             return False
         is_divided = any(start < position < end for position in (*self.unreadable, *self.cuts))
         return self.can_cut(start) and self.can_cut(end) and not is_divided
@@ -164,13 +165,10 @@ class SungLine:
 
     def places_of(self, text: str) -> Iterator[tuple[int, int]]:
         """The stretches that are shown as `text`, whatever their ruby, case and punctuation."""
-        wanted, cuts, pieces = (
-            _letters_of(text),
-            [position for position, _ in self._known],
-            self._pieces,
-        )
+        wanted = _letters_of(text)
         if wanted not in self._all_pieces:
             return
+        cuts, pieces = [position for position, _ in self._known], self._pieces
         for first in range(len(pieces)):
             last, found = first, ""
             while last < len(pieces) and len(found) < len(wanted):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from kikiwake._sound.documents import plain
 from kikiwake._sound.documents.ass import read_ass
 from kikiwake._sound.documents.cues import NEW_LINE, NOT_SPEECH, Transcript, lines_of
 from kikiwake._sound.documents.editing import Edit, edited
 from kikiwake._sound.documents.lrc import read_lrc
 from kikiwake._sound.documents.subtitles import read_subtitles
 
-PLAIN = "plain text"
+PLAIN = plain.FORMAT
 SUFFIXES = {
     PLAIN: [".txt"],
     "LRC": [".lrc"],

@@ -6,7 +6,7 @@ A sound is a small integer, so that costs are table look-ups: 0 is the gap of an
 
 import enum
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Kind(enum.IntEnum):
@@ -123,6 +123,11 @@ def _sounds_after_each_sound() -> list[list[int]]:
 SOUND_AFTER = _sounds_after_each_sound()
 
 _MORA = re.compile("|".join(mora for mora in MORAE if len(mora) == 2) + "|.")
+
+
+def not_final(sound: Any) -> Any:
+    """The sound without the mark of a word's last mora. An array will do too."""
+    return (sound - 1) % FINAL + 1
 
 
 def split_morae(reading: str) -> list[str]:
