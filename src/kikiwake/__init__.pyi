@@ -8,6 +8,8 @@ from ._base.errors import LLMSetupError as LLMSetupError
 from ._base.errors import RunError as RunError
 from ._base.errors import UnreadableError as UnreadableError
 from ._measure.audit.audit import audit_metric as audit_metric
+from ._measure.calibration.calibrate import calibrate as calibrate
+from ._measure.calibration.sheet import rows_to_label as rows_to_label
 from ._measure.examples import Example as Example
 from ._measure.examples import Prediction as Prediction
 from ._measure.runs.data_file import load_examples as load_examples

@@ -14,6 +14,7 @@ from kikiwake._base.terminal import tell
 from kikiwake._cli.audit import audit
 from kikiwake._cli.bench import bench
 from kikiwake._cli.cache import cache
+from kikiwake._cli.calibrate import calibrate
 from kikiwake._cli.compare import compare
 from kikiwake._cli.evaluate import evaluate
 from kikiwake._cli.find import find
@@ -49,6 +50,7 @@ app.command()(bench)
 app.command("eval")(evaluate)
 app.command()(compare)
 app.command()(audit)
+app.command()(calibrate)
 app.command()(tune)
 app.command()(optimize)
 app.command()(report)

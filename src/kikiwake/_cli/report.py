@@ -26,6 +26,13 @@ def report(
     audit_files: Annotated[
         list[Path] | None, Option("A file with the output of `audit --json`.", flag="--audit")
     ] = None,
+    labels: Annotated[
+        list[str] | None,
+        Option(
+            "People's labels of the first run, as for `calibrate`. Repeat it for the next run.",
+            "FIELD|FILE",
+        ),
+    ] = None,
     by: Annotated[
         str | None,
         Option("Give a score for each value of this field. By default it is 'subset'.", "FIELD"),
@@ -39,6 +46,7 @@ def report(
     Example: kikiwake report before.jsonl after.jsonl --out report.html
     """
     from kikiwake._measure.audit.report import load_audits
+    from kikiwake._measure.calibration.calibrate import calibrate
     from kikiwake._measure.runs.run import load_runs
 
     if not paths and not audit_files:
@@ -46,7 +54,11 @@ def report(
     check_report_path(out)
     runs = load_runs(paths or [])
     audits = [audit for path in audit_files or [] for audit in load_audits(path)]
-    for warning in write(out, runs=runs, audits=audits, title=title, by=by):
+    if len(labels or []) > len(runs):
+        raise InputError("Give --labels no more often than there are runs.")
+    calibrations = list(map(calibrate, runs, labels or []))
+    contents = {"runs": runs, "audits": audits, "calibrations": calibrations}
+    for warning in write(out, **contents, title=title, by=by):
         warn(warning)
     if as_json:
         show_json({"path": str(out), "runs": [run.name for run in runs], "audits": len(audits)})

@@ -31,7 +31,7 @@ def script_data(board: Board) -> Json:
         "examples": [
             {
                 "row": index,
-                "fields": _fields(example, "example"),
+                "fields": texts_of(example, "example"),
                 "results": [by_example.get(index) for by_example in results],
             }
             for index, example in board.examples.items()
@@ -65,12 +65,12 @@ def _answer(run: Run, row: Row) -> Json:
         thoughts = find_field(find_field(row.prediction, "metadata"), "thoughts")
         answer = {"words": words, "reasons": thoughts and {"thoughts": cell_text(thoughts)}}
     else:
-        answer = {"prediction": _fields(row.prediction, "prediction"), "reasons": _reasons(row)}
+        answer = {"prediction": texts_of(row.prediction, "prediction"), "reasons": _reasons(row)}
     answer |= {"cause": row.cause, "notApplicable": row.not_applicable}
     return {key: value for key, value in answer.items() if value}
 
 
-def _fields(record: Any, role: str) -> dict[str, str]:
+def texts_of(record: Any, role: str) -> dict[str, str]:
     return {
         name.removeprefix(f"{role}."): cell_text(value)
         for name, value in flatten(record, role).items()

@@ -9,11 +9,12 @@ from pathlib import Path
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.files import StrPath, write_text
 from kikiwake._measure.audit.report import AuditReport
+from kikiwake._measure.calibration.result import Calibration
 from kikiwake._measure.examples import has_field
 from kikiwake._measure.runs.rows import masked_rows
 from kikiwake._measure.runs.run import Run
 from kikiwake._report.boards import group_into_boards
-from kikiwake._report.examples import script_data
+from kikiwake._report.examples import script_data, texts_of
 from kikiwake._report.summary import summarise
 from kikiwake._templates import SHARED_ASSETS, templates
 
@@ -21,6 +22,7 @@ MAX_ROWS = 200_000
 # A browser cannot hold a string of much over 500 million characters.
 MAX_CHARACTERS = 400_000_000
 
+_MOST_DISAGREEMENTS = 1000
 _ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("report.css", "phone.css", "print.css")
 # They are joined into one script, so each may use what the ones before it define.
@@ -34,6 +36,7 @@ def write_report(
     title: str = "kikiwake report",
     by: str | None = None,
     metric: str | None = None,
+    calibrations: Sequence[Calibration] = (),
 ) -> list[str]:
     """Write one HTML file, and return the warnings that it shows.
 
@@ -52,6 +55,9 @@ def write_report(
         title=title,
         summaries=summaries,
         audits=audits,
+        calibrations=calibrations,
+        most_disagreements=_MOST_DISAGREEMENTS,
+        texts_of=texts_of,
         data=[script_data(board) for board in boards],
         style=_joined("base.css", _STYLES),
         script=script,
