@@ -44,6 +44,10 @@ TRANSCRIPTS = [
 
 
 def respond(call):
+    if "<first_answer>" in call.user:
+        return {"reason": "They are alike.", "better": "tie"}
+    if '"pass" or "fail"' in call.system:
+        return {"reason": "It is right.", "verdict": "pass"}
     if "<prediction>" in call.user:
         return {"reason": "It is right.", "grade": 5}
     if "new_instruction" in call.system:

@@ -14,6 +14,7 @@ from ._measure.examples import Example as Example
 from ._measure.examples import Prediction as Prediction
 from ._measure.runs.data_file import load_examples as load_examples
 from ._measure.runs.evaluate import Evaluate as Evaluate
+from ._measure.runs.head_to_head import head_to_head as head_to_head
 from ._measure.runs.pareto import pareto_front as pareto_front
 from ._measure.runs.pareto import weighted_pick as weighted_pick
 from ._measure.runs.run import Run as Run

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,20 +11,23 @@ import typer
 
 from kikiwake._base.errors import InputError, first_few, quote
 from kikiwake._base.options import Option
+from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import new_table, plain, show, show_json
-from kikiwake._cli import report
+from kikiwake._cli import llm_options as llm
+from kikiwake._cli import options, report
 from kikiwake._cli.flags import with_flags
-from kikiwake._cli.options import JsonFlag
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from kikiwake._measure.runs.comparison import Comparison
+    from kikiwake._measure.runs.head_to_head import Pairs
     from kikiwake._measure.runs.run import Run
 
 
-@with_flags()
+@with_flags(omit=["pass_fail"])
 def compare(
+    *,
     paths: Annotated[
         list[Path], typer.Argument(metavar="RUN...", help="Run files; the first is the baseline.")
     ],
@@ -37,24 +41,108 @@ def compare(
             "Pick the best run, given how much each of these matters.", "score=1,cost=0.5,latency=0"
         ),
     ] = None,
+    judge: Annotated[
+        str | None, Option("Ask this LLM which of two runs has the better answers.", "MODEL")
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "Judge: in place of two runs, give one table and name its two columns of answers, "
+            "the baseline's first.",
+            flag="--column",
+        ),
+    ] = None,
+    gold: Annotated[str | None, Option("Judge: the field with the right answer.", "FIELD")] = None,
+    pred: Annotated[str | None, Option("Judge: the predictions' field to judge.", "FIELD")] = None,
+    cluster: Annotated[
+        str | None, Option("Judge: count the examples that share this field as one.", "FIELD")
+    ] = None,
+    save: Annotated[Path | None, Option("Judge: save the verdicts as a run file.")] = None,
+    threads: options.Threads = 1,
+    judge_options: llm.JudgeOptions,
+    calls: llm.LlmOptions,
+    dry_run: llm.DryRun = False,
+    table: TableOptions,
     report_path: report.Report = None,
-    as_json: JsonFlag = False,
+    as_json: options.JsonFlag = False,
 ) -> None:
     """Show what changed between saved runs, on the examples that they share.
 
     It says whether the gap in score is more than noise, lists the rows that changed, and weighs
-    score against cost and latency.
+    score against cost and latency. With --judge, an LLM compares the answers themselves, in both
+    orders, and you get the second run's win rate.
 
     \b
     Example: kikiwake compare before.jsonl after.jsonl --report report.html
     """
-    from kikiwake._measure.runs.comparison import compare_all
+    report.check_report_path(report_path)
+    settings = llm.given(gold=gold, pred=pred) | judge_options.settings() | calls.settings()
+    if judge is None:
+        if settings or columns or cluster or save or dry_run:
+            raise InputError("The options marked Judge or LLM need --judge MODEL.")
+        _compare_scores(_load(paths), metric, weights, rows, report_path, as_json)
+        return
+    if metric or weights:
+        raise InputError("--judge compares answers and not scores: drop --metric and --weights.")
+    options.protect(paths, save)
+    with calls.spending():
+        names, pairs = _pair_up(paths, columns, table, cluster, model=judge, **settings)
+        if dry_run:
+            llm.show_estimates([pairs.estimate()], as_json)
+            return
+        run = pairs.judged(threads=threads, save_to=save, display_progress=sys.stderr.isatty())
+    from kikiwake._cli import head_to_head
+
+    if as_json:
+        show_json(head_to_head.summarise(run, *names))
+    else:
+        show(*head_to_head.render(run, rows))
+    report.write(report_path, runs=[run], title=run.name)
+    if run.failures or run.missing:
+        raise typer.Exit(options.GATE_FAILED)
+
+
+def _load(paths: list[Path]) -> list["Run"]:
     from kikiwake._measure.runs.rows import masked_rows
     from kikiwake._measure.runs.run import load_runs
 
-    report.check_report_path(report_path)
     # An older file may hold secrets.
-    runs = [dataclasses.replace(run, rows=masked_rows(run.rows)) for run in load_runs(paths)]
+    return [dataclasses.replace(run, rows=masked_rows(run.rows)) for run in load_runs(paths)]
+
+
+def _pair_up(
+    paths: list[Path],
+    columns: list[str] | None,
+    table: TableOptions,
+    cluster: str | None,
+    **settings: Any,
+) -> tuple[list[str], "Pairs"]:
+    """The names of the baseline and the candidate, and their answers side by side."""
+    from kikiwake._measure.metrics.judge import Judge
+    from kikiwake._measure.runs.head_to_head import Pairs, columns_as_runs
+    from kikiwake._measure.runs.run_file import is_run_file
+
+    judge, runs = Judge(**settings), []
+    is_table = len(paths) == 1 and paths[0].is_file() and not is_run_file(paths[0])
+    if is_table and columns:
+        runs = columns_as_runs(paths[0], columns, judge, table)
+    elif not is_table and not columns:
+        runs = _load(paths)
+    if len(runs) != 2:
+        raise InputError("--judge needs two runs, or one table with --column A --column B.")
+    return [run.name for run in runs], Pairs.of(runs, judge, cluster)
+
+
+def _compare_scores(
+    runs: list["Run"],
+    metric: str | None,
+    weights: str | None,
+    rows: int,
+    report_path: Path | None,
+    as_json: bool,
+) -> None:
+    from kikiwake._measure.runs.comparison import compare_all
+
     comparisons, choice = compare_all(runs, metric), _choose(runs, metric, weights)
     if as_json:
         show_json(
@@ -76,13 +164,13 @@ def compare(
 def _choose(runs: list["Run"], metric: str | None, weights: str | None) -> dict[str, Any]:
     from kikiwake._measure.runs import pareto
 
-    options = pareto.options_of(runs, metric)
-    front, pick = pareto.front_of(options), None
+    choices = pareto.options_of(runs, metric)
+    front, pick = pareto.front_of(choices), None
     if weights is not None:
         pick = pareto.weighted_pick(runs, metric=metric, **_parse_weights(weights)).name
     fields = ("name", *pareto.OBJECTIVES)
     return {
-        "runs": [{k: getattr(o, k) for k in fields} | {"on_front": o in front} for o in options],
+        "runs": [{k: getattr(o, k) for k in fields} | {"on_front": o in front} for o in choices],
         "pareto_front": [option.name for option in front],
         "pick": pick,
     }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from kikiwake._base.errors import InputError, quote
 from kikiwake._base.options import Option, Options
 from kikiwake._base.terminal import new_table, plain, show, show_json
 
@@ -48,13 +49,24 @@ class LlmOptions(Options):
 
 @dataclasses.dataclass(frozen=True)
 class JudgeOptions(Options):
+    pass_fail: Annotated[bool, Option("Judge: ask for pass or fail, and not for a grade.")] = False
+    criteria: Annotated[
+        list[str] | None,
+        Option(
+            "Judge: one thing to judge, as in 'brief=One sentence.', or with a weight as in "
+            "'brief:2=One sentence.'",
+            "NAME=TEXT",
+            flag="--criterion",
+        ),
+    ] = None
     votes: Annotated[
-        int | None, Option("Judge: how many grades to average, 3 by default.", least=1, most=99)
+        int | None, Option("Judge: how many verdicts to sample, 1 by default.", least=1, most=99)
     ] = None
     rubric: Annotated[Path | None, Option("Judge: a file with your own grading rules.")] = None
     context: Annotated[
         str | None, Option("Judge: the source that answers must rest on.", "FIELD")
     ] = None
+    question: Annotated[str | None, Option("Judge: the field with the question.", "FIELD")] = None
     no_reference: Annotated[bool, Option("Judge: do not show it the right answer.")] = False
     no_question: Annotated[bool, Option("Judge: do not show it the question.")] = False
 
@@ -62,7 +74,11 @@ class JudgeOptions(Options):
         """The arguments of `Judge` that the flags set."""
         from kikiwake._base.files import read_text
 
-        settings = given(votes=self.votes, context=self.context)
+        settings = given(votes=self.votes, context=self.context, question=self.question)
+        if self.pass_fail:
+            settings["pass_fail"] = True
+        if self.criteria:
+            settings["criteria"] = _parse_criteria(self.criteria)
         if self.rubric:
             settings["rubric"] = read_text(self.rubric)
         if self.no_reference:
@@ -70,6 +86,22 @@ class JudgeOptions(Options):
         if self.no_question:
             settings["question"] = None
         return settings
+
+
+def _parse_criteria(flags: Sequence[str]) -> dict[str, tuple[float, str]]:
+    criteria = {}
+    for typed in flags:
+        head, _, description = typed.partition("=")
+        name, colon, weight = (part.strip() for part in head.partition(":"))
+        if name in criteria:
+            raise InputError(f"Two criteria have the name {quote(name)}.")
+        try:
+            criteria[name] = (float(weight) if colon else 1.0, description)
+        except ValueError:
+            raise InputError(
+                f"Write a criterion as NAME=TEXT or NAME:WEIGHT=TEXT, not {quote(typed)}."
+            ) from None
+    return criteria
 
 
 @dataclasses.dataclass(frozen=True)

@@ -28,15 +28,50 @@ def test_grades_span_zero_to_one(server, grade, score):
     assert metrics.Judge(model="gpt-4o-mini")(EXAMPLE, "Paris") == score
 
 
-def test_three_votes_are_three_calls_each_cached(server):
+def test_three_votes_are_three_samples_each_cached(server):
     server.script = [verdict(5, "Right."), verdict(1, "Wrong."), verdict(4, "Nearly.")]
-    for judge in (metrics.Judge(), pickle.loads(pickle.dumps(metrics.Judge()))):
+    for judge in (
+        metrics.Judge(votes=3),
+        pickle.loads(pickle.dumps(metrics.Judge().using(votes=3))),
+    ):
         score = judge(EXAMPLE, "Paris")
         assert (score.votes, score.feedback) == ((1, 0, 0.75), "Nearly.")
         assert (score, score.spread) == pytest.approx((7 / 12, 0.425), abs=1e-3)
-    assert [call.body["temperature"] for call in server.calls] == [0, 0, 0]
+    assert [call.body["temperature"] for call in server.calls] == [1, 1, 1]
     schema = server.calls[0].body["response_format"]["json_schema"]["schema"]
     assert list(schema["properties"]) == ["reason", "grade"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "temperatures"),
+    [
+        ({}, [0]),
+        ({"votes": 3, "temperature": 0}, [0]),
+        ({"votes": 2, "temperature": 0.3}, [0.3, 0.3]),
+        ({"votes": 2, "temperature": None}, [None, None]),
+    ],
+)
+def test_a_vote_is_paid_for_only_if_it_is_a_sample(server, settings, temperatures):
+    server.respond = fair
+    score = metrics.Judge(cache=False, **settings)(EXAMPLE, "Paris")
+    assert [call.body.get("temperature") for call in server.calls] == temperatures
+    assert (len(score.votes), score.spread) == (len(temperatures), 0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "key"),
+    [
+        ({}, "92be32b4c656026c"),
+        ({"context": "source"}, "15945757058787f4"),
+        ({"context": "source", "gold": None}, "b865592f0ed1f9d1"),
+        ({"gold": None}, "54bf80f90f2e4b40"),
+        ({"rubric": " Be {kind}. "}, "19ef0a87b117cd41"),
+    ],
+)
+def test_a_grade_has_the_cache_key_that_the_first_release_gave_it(settings, key):
+    judge = metrics.Judge(api_base="http://127.0.0.1:9/v1", **settings)
+    (request,) = judge._requests({"question": "Q<?", "answer": "A", "source": "S"}, "P")
+    assert judge._client._key(request).startswith(key)
 
 
 @pytest.mark.parametrize(
@@ -111,9 +146,9 @@ def test_the_eval_command(server, cli, tmp_path):
     server.respond = fair
     (tmp_path / "d.csv").write_text("question,answer,prediction\nA?,Paris,Paris\nB?,Paris,Lyon\n")
     command = ["eval", "d.csv", "--metric", "judge:gpt-4o-mini", "--json"]
-    assert json.loads(cli(*command, "--dry-run").stdout)["dry_run"][0]["calls"] == 6
+    assert json.loads(cli(*command, "--dry-run").stdout)["dry_run"][0]["calls"] == 2
     summary = json.loads(cli(*command).stdout)
-    assert (summary["score"], summary["usage"]["calls"], len(server.calls)) == (0.5, 6, 6)
+    assert (summary["score"], summary["usage"]["calls"], len(server.calls)) == (0.5, 2, 2)
 
 
 FIVE, ONE = json.dumps(verdict(5)), json.dumps(verdict(1))
