@@ -99,5 +99,7 @@ def test_a_new_run_finds_its_replies_in_the_cache_and_pairs_with_the_old(release
     then, now = kw.load_run(f"{name}.jsonl"), kw.load_run("new.jsonl")
     assert now.scores == pytest.approx(then.scores, abs=1e-12)
     assert (now.usage.calls, now.failures) == (0, [])
-    assert now.usage.cached_calls == then.usage.calls + then.usage.cached_calls > 0
+    # That release's default judge asked three times for each grade, and today's asks once.
+    spared = {"own-program": 8, "eval-predictions": 4}.get(name, 0)
+    assert now.usage.cached_calls == then.usage.calls + then.usage.cached_calls - spared > 0
     assert kw.compare(then, now).paired == len(then.rows)

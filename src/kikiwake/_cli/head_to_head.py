@@ -29,6 +29,7 @@ def summarise(run: HeadToHead, baseline: str, candidate: str) -> dict[str, Any]:
         "ties": run.ties,
         "losses": run.losses,
         "unscored": len(run.failures),
+        "failed": run.failed,
         "missing": run.missing,
         "left_out": run.left_out,
         "judged": run.judged,

@@ -80,7 +80,10 @@ def test_each_way_that_a_pair_can_end(server, tmp_path):
     assert (result.flips, result.judged, result.flip_rate) == (1, 4, 0.25)
     assert list(map(shown, server.calls[:2])) == [["bad", "good"], ["good", "bad"]]
     assert len(server.calls) == 2 * 4 + 1
-    assert "2 won, 4 tied, 3 lost; 1 of 4 verdicts flipped" in str(result)
+    assert str(result).endswith(
+        "1 unscored, the baseline failed in 2, the candidate failed in 3; "
+        "2 won, 4 tied, 3 lost; 1 of 4 verdicts flipped"
+    )
 
     saved = kw.load_run(tmp_path / "r")
     assert (saved.interval, saved.parts["win_rate/flipped"]) == (result.interval, 0.25)

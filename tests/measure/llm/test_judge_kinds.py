@@ -119,6 +119,13 @@ def test_bad_criteria_are_refused(criteria, message):
         metrics.Judge(criteria=criteria)
 
 
+@pytest.mark.parametrize("settings", [{"pass_fail": True}, {"criteria": CRITERIA}])
+def test_the_audit_finds_that_a_judge_of_either_kind_accepts_anything(server, settings):
+    server.respond = lambda _: said("pass") | {"grade": 5}
+    examples = [{"question": f"Capital {n}?", "answer": f"City {n}"} for n in range(2)]
+    assert kw.audit_metric(metrics.Judge(**settings), examples, sample=1, repeats=2).hackable
+
+
 def test_both_kinds_from_the_command(server, cli, tmp_path):
     (tmp_path / "d.csv").write_text("prompt,answer,prediction\nA?,Paris,Paris\n")
     command = ["eval", "d.csv", "--metric", "judge:gpt-4o-mini", "--question", "prompt", "--json"]

@@ -79,6 +79,17 @@ class HeadToHead(Run):
         return self.flips / self.judged if self.judged else None
 
     @property
+    def failed(self) -> dict[str, int]:
+        """For "baseline" and "candidate", the pairs in which that program gave no answer."""
+        return {side: sum(f"{side}_error" in row.prediction for row in self.rows) for side in SIDES}
+
+    @property
+    def remarks(self) -> str:
+        """The pairs that are unscored or missing, and those in which a program failed."""
+        failed = [f"the {side} failed in {n:,}" for side, n in self.failed.items() if n]
+        return ", ".join(filter(None, [super().remarks, *failed]))
+
+    @property
     def left_out(self) -> int:
         """The examples that only one of the two runs has."""
         return int(self.header.metadata["left_out"])
