@@ -18,6 +18,31 @@ def score(gold, answer, **settings):
     ("answer", "value"),
     [
         ("1.0", 1),
+        ("The answer is 42. That took 3 steps.", 42),
+        ("**Final Answer:** $42, after 3 steps", 42),
+        ("The answer is 3 + 4 = 7, in 2 steps.", 7),
+        ("The answer is 42 (6 × 7).", 42),
+        ("The answer is 6, not 5.", 6),
+        ("The answer is 5. Wait, it is 6.", 6),
+        ("The answer is 5. On reflection, the final answer is 6.", 6),
+        ("Answer: She has 3 ducks and buys 4 more, so she has 7.", 7),
+        ("答えは42です。3ステップかかりました。", 42),
+        ("<answer>42</answer> in 3 steps", 42),
+        ('{"answer": 42, "steps": 3}', 42),
+        ("She makes 9 * 2 = $<<9*2=18>>18 a day.\nA: 18", 18),
+        ("She makes 9 * 2 = $<<9*2=18>>18", 18),
+        ("#### 1. Add\nShe has 3 + 4 = 7\n7", 7),
+        ("The number who did not pass is 18.00", 18),
+        ("So she makes **$18** per day.", 18),
+        ("It is $18/hour.", 18),
+        (r"So \( x = 18 \).", 18),
+        (r"6 × 7 = 42 \boxed{42}", 42),
+        ("18 dollars!", 18),
+        ("5kg", 5),
+        ("+5", 5),
+        ("5 m", 5),
+        ("60 km/h", 60),
+        ("a 5-year plan", 5),
         ("答えは１２．５です", 12.5),
         ("１，２００円", 1200),
         ("3 + 4 = 7.", 7),
@@ -25,8 +50,6 @@ def score(gold, answer, **settings):
         ("It costs $1,234.50 in all", 1234.5),
         ("Rs 1,00,000", 100_000),
         ("USD40", 40),
-        ("1, 2, 3", 3),
-        ("1,2,3", 3),
         ("so...5", 5),
         ("It is done.5", 5),
         (".5", 0.5),
@@ -40,11 +63,6 @@ def score(gold, answer, **settings):
         ("▲1,200万円", -12_000_000),
         ("マイナス5度", -5),
         ("negative 5", -5),
-        ("8 minus 5", 5),
-        ("3–5", 5),
-        ("10-3", 3),
-        ("3年-5年", 5),
-        ("- 5", 5),
         ("3/4", 0.75),
         ("-3/4", -0.75),
         ("1 1/2 cups", 1.5),
@@ -65,13 +83,9 @@ def score(gold, answer, **settings):
         ("3万5千円", 35_000),
         ("3万5000", 35_000),
         ("2万 5000円", 25_000),
-        ("5万 3人", 3),
         ("3亿", 300_000_000),
         ("答えはー5", -5),
         ("サーバー5台", 5),
-        ("3ー5", 5),
-        ("3人ー5人", 5),
-        ("3千-5万", 50_000),
         ("-USD 5", -5),
         ("1億2,500万人", 125_000_000),
         ("1億 2000万", 120_000_000),
@@ -143,6 +157,44 @@ def test_percentages_and_forms_of_gold(gold, answer, expected):
     assert score(gold, answer) == expected
 
 
+NOT_ONE_NUMBER = r"""
+9:00 | 9:00 pm | 9 pm | 9am | 9時30分 | 9時半 | 2 hours 30 minutes | 5 feet 3 inches | 5'3"
+2024-03-05 | 3/5/2024 | March 5, 2024 | 5 March | March 5 | 2024年3月5日 | 3:4 | 3 : 4 | 3 to 4
+3–5 | 10-3 | 3年-5年 | 3ー5 | 3人ー5人 | 3千-5万 | 3〜5 | 3%-5% | $3-$5 | between 3 and 5
+1 in 4 | - 5 | 3対4 | \{3\} | 2^3^2 | e^2
+(1, 4) | (1,400) | [1, 2] | 1,2,3 | (x, 4) | (3, y) | [3, \infty) | (-\infty, 3] | 5万 3人
+x+3 | 3+x | 3 - x | x - 3 | 2x | 2 x | x/2 | 2/x | 2(x+1) | f(3) | |-5| | 3 + 4i | 2^x | 2^0.5
+8 minus 5 | 3 times 4 | 3 x 4 | 5! | (5)! | 5 squared | \sqrt{2} | sqrt(2) | log 2 | 2\pi | 5 ± 1
+1.2.3 | v1.2 | version 2 | $2M | 2k | 2 k | 2 bn | $2 m | 2 B | 2 dozen | 3割 | 2 and a half
+18,5 | 0,111 | 1.000,5 | 2 400 | 1'000 | 1_000 | x > 5 | x <= 5 | x ≥ 5 | x != 5 | 5 < x | x \le 5
+at least 5 | more than 5 | 5 or more | 5以上 | 5 or 6 | 5 cats or 6 cats | 5, or maybe 6 | 5か6
+x = 2 or x = 3 | x = 1, y = 2 | not 5 | anything but 5 | 5ではない | 5 is wrong
+"""
+
+
+@pytest.mark.parametrize("text", NOT_ONE_NUMBER.strip().replace("\n", " | ").split(" | "))
+def test_a_part_of_something_else_is_no_number(text):
+    for form in ["{}", "It is {}.", "The answer is {}.", "\\boxed{{{}}}"]:
+        result = score(0, form.format(text), tolerance=1e30)
+        assert (result, "no final number" in result.feedback) == (0, True), form
+    with pytest.raises(kw.InputError, match=r"math_verify .* exact_match"):
+        score(text, "1")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        r"$\boxed{1}$ or $\boxed{2}$",
+        r"\boxed{1} or 2",
+        r"2, so \boxed{2",
+        "The answer is 1. Or maybe 2.",
+        "I don't think the answer is 2.",
+    ],
+)
+def test_a_hedged_or_unfinished_result_is_no_number(answer):
+    assert score([1, 2], answer) == 0
+
+
 def test_tolerances_include_their_ends():
     assert [score(1, n, tolerance=0.3) for n in ("0.7", "1.3", "1.31")] == [1, 1, 0]
     assert [score(-200, n, relative_tolerance=0.01) for n in (-202, -198, -203)] == [1, 1, 0]
@@ -154,6 +206,8 @@ def test_bad_settings_and_golds_are_named():
         metrics.number.using(tolerance=-1)
     with pytest.raises(kw.InputError, match="gold answer 'Paris'"):
         score("Paris", "1")
+    with pytest.raises(kw.InputError, match="math_verify"):
+        score("2x + y = 1", "1")
 
 
 @given(st.decimals(-(10**9), 10**9, places=2), st.sampled_from(["{:,}", "{}", "{:e}"]))

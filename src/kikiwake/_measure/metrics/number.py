@@ -7,8 +7,9 @@ from typing import Any
 
 from kikiwake._base.errors import InputError, quote
 from kikiwake._measure.examples import get_answer, get_field
+from kikiwake._measure.metrics.final_number import NotOneNumberError, final_number
 from kikiwake._measure.metrics.metric import Metric
-from kikiwake._measure.metrics.numerals import Number, final_number
+from kikiwake._measure.metrics.numerals import Number
 from kikiwake._measure.metrics.tokens import as_text, gold_texts
 from kikiwake._measure.score import Score
 
@@ -18,9 +19,10 @@ _ROUNDING = Fraction(1, 10**14)
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class _Number(Metric):
-    """1 if the last number in the prediction's `answer` equals the example's `answer`, and else 0.
+    """1 if the final number in the prediction's `answer` equals the example's `answer`, and else 0.
 
-    A number in `\\boxed{}` is preferred. Commas, currency, per cent, fractions, 万 and 億 are read.
+    That is the number in `\\boxed{}`, or else after "the answer is", or else the last one. It
+    scores 0 if it is a part of something else, as in 9:00, x+3 or "5 or 6".
     With `.using(tolerance=...)` the answer may be off by that much, and with `relative_tolerance`
     by that share of the right answer. `.using(gold=..., pred=...)` reads other fields.
     """
@@ -40,9 +42,10 @@ class _Number(Metric):
     def _score(self, example: Any, pred: Any, *_: Any) -> Score:
         golds = [_gold(text) for text in gold_texts(get_field(example, self.gold, "example"))]
         expected = " or ".join(gold.text for gold in golds)
-        answer = final_number(as_text(get_answer(pred, self.pred)))
-        if answer is None:
-            return Score(0, f"Expected {expected}, but no final number can be read in the answer.")
+        try:
+            answer = final_number(as_text(get_answer(pred, self.pred)))
+        except NotOneNumberError as why:
+            return Score(0, f"Expected {expected}, but no final number can be read: {why}.")
         for gold in golds:
             if any(self._is_close(value, gold.value) for value in _readings(answer, gold)):
                 return Score(1, f"The final number, {answer.text}, is right.")
@@ -58,10 +61,13 @@ class _Number(Metric):
 
 
 def _gold(text: str) -> Number:
-    number = final_number(text)
-    if number is None:
-        raise InputError(f"No number can be read in the gold answer {quote(text)}.")
-    return number
+    try:
+        return final_number(text, is_gold=True)
+    except NotOneNumberError as why:
+        raise InputError(
+            f"number cannot score the gold answer {quote(text)}: {why}. Use math_verify for an "
+            "expression, a tuple or an interval, and exact_match for a time, a date or other text."
+        ) from None
 
 
 def _readings(answer: Number, gold: Number) -> list[Fraction]:

@@ -1,11 +1,11 @@
-"""Reading the final number of a text, as an exact fraction."""
+"""The ways in which one number is written, and its value as an exact fraction."""
 
 from fractions import Fraction
 from typing import NamedTuple
 
 import regex
 
-from kikiwake._measure.metrics.tokens import normalise, with_plain_signs
+from kikiwake._measure.metrics.tokens import plain_characters, with_plain_signs
 
 # A number past these limits is not read, since its value could take minutes to compute.
 _LONGEST_NUMBER = 400
@@ -16,34 +16,41 @@ _BELOW_A_MYRIAD = {"千": 1000, "百": 100, "十": 10}
 _SCALE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _KANJI_DIGITS = str.maketrans("〇零一二三四五六七八九", "00123456789")
 
-_BOXED = regex.compile(r"\\(?:boxed|fbox) ?\{((?:[^{}]++|\{[^{}]*+(?:\{[^{}]*+\}[^{}]*+)*+\})*+)\}")
-# What LaTeX writes, and the same in plain text. They are applied in this order.
-_LATEX = [
+# Markup, and the same in plain text. They are applied in this order.
+_MARKUP = [
     (regex.compile(pattern), plain)
     for pattern, plain in [
-        (r"\{,\}|,\\!|(?<=\d)\\,(?=\d{3})", ","),
+        (r"<<[^<>]*+>>|\\[()\[\]]|\\(?:left|right|displaystyle)\b|`", ""),
+        (r"<answer>", " answer: "),
+        (r"</\w++>|<(?:b|p|br|em|strong)>|[-=]>|\\(?:Rightarrow|implies)", " → "),
+        (r"(?<=\d)(?:\*\*| \*\* )(?=\d)", "^"),
+        (r"\*\*|(?<!\w)[*_](?=\S)([^*_\n]++)[*_](?!\w)", r"\1"),
+        (r"\^\{?\\circ\}?", "°"),
+        (r"(?<=(?:^|[=:]|\bis) ?)\+(?=\d)", ""),
+        (r"\\approx", "≈"),
+        (r"\{, ?\}|,\\! ?|(?<=\d)\\,(?=\d{3})", ","),
         (r"\\[,;! ]", " "),
         (r"\\([%$])", r"\1"),
         (r"\\(?:text|math)[a-z]*+\{([^{}]*+)\}", r"\1"),
         (r"\^\{([-+]?\d++)\}", r"^\1"),
         (r"\\(?:times|cdot)", "×"),
-        (r"(?<=\d)(?=\\[dt]?frac)", " "),
-        (r"\\[dt]?frac(?|\{([-\d.,]++)\}|(\d))(?|\{([-\d.,]++)\}|(\d))", r"\1/\2"),
+        (r"(?<=\d)(?=\\[cdt]?frac)", " "),
+        (r"\\[cdt]?frac(?|\{([-\d.,]++)\}|(\d))(?|\{([-\d.,]++)\}|(\d))", r"\1/\2"),
+        # A variable or a scale belongs to its number, even after a space: 2 x, 2 M, $2 m.
+        (r"(?<=\d) (?=[KMBbcdiknpqrt-z](?![-\w]))|(?<=\p{Sc}[\d.,]{1,20}) (?=m\b)", ""),
     ]
 ]
 _SIGN_IN_WORDS = regex.compile(r"(?<!\d ?)(?:\b(?:minus|negative) |マイナス ?)(?=\p{Sc}?\.?\d)")
-# Beside these, a number is only a part of the value, as in √2, 2π and \frac{x}{2}.
-_BEFORE_A_PART = regex.compile(r"(?:sqrt|√) ?[{(]?|\}\{|(?:\\pi|π)/", regex.REVERSE)
-_AFTER_A_PART = regex.compile(r" ?(?:\\pi|π|\\sqrt|√)|\}\{")
+_CURRENCY = regex.compile(r"(?:\b[a-z]{1,2})?\p{Sc}|\b(?:usd|eur|gbp|jpy|rs)(?=\d)")
 
-_DECIMAL = r"(?:(?:\d{1,3}(?:,\d{2}(?=,)){0,9}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++)"
+_DECIMAL = r"(?:(?:[1-9]\d{0,2}(?:,\d{2}(?=,)){0,9}(?:,\d{3})++(?!\d)|\d++)(?:\.\d++)?|\.\d++)"
 _UNIT = "[兆億万千百十]"
 # After a unit and a space, only four digits go on with the number, as in 2万 5000円.
 _LAST_DIGITS = rf"(?:(?=\d)| (?=\d,?\d{{3}}(?![\d年]))){_DECIMAL}"
 _AMOUNT = rf"{_DECIMAL}(?: ?{_UNIT}++(?: ?{_DECIMAL}{_UNIT}++)*+(?:{_LAST_DIGITS})?)?"
-_NUMBER = regex.compile(
+NUMBER = regex.compile(
     # Digits that end a word or stand in its exponent, as in CO2 and m^2, are not a number.
-    r"(?:(?<![a-z\d^]|[a-z\d]_|\^-)|(?<=\b(?:usd|eur|gbp|jpy|rs)))"
+    r"(?<![a-z\d]|[a-z](?:_|\^-?))"
     r"(?:(?<![a-z\d.+]|(?<!\d)-)(?P<minus>-)|(?!(?<=\.)\.))"
     r"(?:"
     r"(?P<whole>\d++)(?: |と| and )(?P<top>\d++)/(?P<bottom>\d++)"
@@ -72,28 +79,15 @@ class Number(NamedTuple):
     text: str
 
 
-def final_number(text: str) -> Number | None:
-    """The number in the last `\\boxed{}`, or else the text's last number. None if there is none."""
-    text = normalise(text).replace("萬", "万").replace("亿", "億")
-    boxes = _BOXED.findall(text)
-    if boxes:
-        text = boxes[-1].rpartition("=")[2]
-    text = _in_plain_notation(text)
-    found = list(_NUMBER.finditer(text))
-    if not found or (boxes and len(found) > 1):
-        return None
-    last = found[-1]
-    if _BEFORE_A_PART.match(text, 0, last.start()) or _AFTER_A_PART.match(text, last.end()):
-        return None
-    return _read(last)
-
-
-def _in_plain_notation(text: str) -> str:
-    for pattern, plain in _LATEX:
+def in_plain_notation(text: str) -> str:
+    """The text in small letters and digits, without markup or currency. Its lines are kept."""
+    text = plain_characters(text).replace("萬", "万").replace("亿", "億")
+    for pattern, plain in _MARKUP:
         text = pattern.sub(plain, text)
     if not _DIGIT.search(text):
         text = _KANJI_NUMBER.sub(_in_digits, text)
-    return with_plain_signs(_SIGN_IN_WORDS.sub(" -", text))
+    text = with_plain_signs(_SIGN_IN_WORDS.sub(" -", text.casefold()))
+    return regex.sub(r"[^\S\n]+", " ", _CURRENCY.sub("", text))
 
 
 def _in_digits(kanji: regex.Match[str]) -> str:
@@ -101,7 +95,8 @@ def _in_digits(kanji: regex.Match[str]) -> str:
     return digits if digits[0].isdigit() else f"1{digits}"
 
 
-def _read(number: regex.Match[str]) -> Number | None:
+def value_of(number: regex.Match[str]) -> Number | None:
+    """What a match of `NUMBER` stands for. None if it is past the limits, or divides by zero."""
     if len(number[0]) > _LONGEST_NUMBER:
         return None
     tens, power = int(number["tens"] or 0), int(number["power"] or 1)
