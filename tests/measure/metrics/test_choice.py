@@ -14,6 +14,28 @@ def chosen(answer, labels="ABCDI", **settings):
     [
         ("B", "B"),
         ("a", "A"),
+        ("each option: A is too small. So B.", "B"),
+        ("The answer is A. On reflection, the final answer is B.", "B"),
+        ("The answer is A. Wait, no, B.", "B"),
+        ("By E = mc^2, B.", "B"),
+        ("If the answer is A, it fails. The answer is (B).", "B"),
+        ("Let's think. (A) is small, (C) is not. The answer is (B) I and II only.", "B"),
+        ("The answer is (B) not enough information", "B"),
+        ("Since it is not a mammal the answer is B", "B"),
+        ("A) too small\nB) fits\nC) too large\nTherefore, B.", "B"),
+        ("A is small. B is correct. C is large.", "B"),
+        ("Answer: B\n\nA) is too small.\nC) is too large.", "B"),
+        ("The correct option is B", "B"),
+        ("Option B", "B"),
+        ("B Paris", "B"),
+        ("It is Paris, which corresponds to option B.", "B"),
+        ("Paris (B)", "B"),
+        ("Not A but B", "B"),
+        ("<answer>B</answer>", "B"),
+        ('{"answer": "B"}', "B"),
+        ("正解はB", "B"),
+        ("Bだと思います", "B"),
+        ("Aは誤りです。Bが正解です。", "B"),
         ("I", "I"),
         (" (b). ", "B"),
         ("**B**", "B"),
@@ -56,6 +78,28 @@ def test_the_chosen_option(answer, option):
         "A cat sat.",
         "Because",
         "Not B",
+        "anything but B",
+        "The answer is anything but B.",
+        "Any option except (B)",
+        "All but B",
+        "It can't be B.",
+        "It is definitely not option B",
+        "I don't think the answer is B.",
+        "I would never pick B",
+        "The wrong answer is B.",
+        "Neither A nor B",
+        "Incorrect: B",
+        "B is a distractor.",
+        "B isn't right",
+        "B cannot be the answer",
+        "B) Paris is wrong",
+        "B: incorrect",
+        "B? No.",
+        "We can rule out B.",
+        "Skip B",
+        "B以外です",
+        "正解はBではありません",
+        "Bは違います",
         "ABCD",
         "A or B",
         "a or b",
@@ -105,6 +149,45 @@ def test_options_may_be_named_by_their_text(gold, by_label):
     right = ["B", "new york", "It is New York.", "B) New York"]
     wrong = ["York", "New York or York", "Avenue A", "D"]
     assert [metric(example, answer) for answer in right + wrong] == [1] * 4 + [0] * 4
+
+
+@pytest.mark.parametrize("gold", ["b,c", "B, C", "BC", "B and C", "BとC", "(C), (B)"])
+def test_several_right_options_must_all_be_chosen(gold):
+    right = ["B, C", "c,b", "BC", "The answers are B and C.", "Answer: BC", "正解はBとCです"]
+    right += [["B", "C"], "B and C are correct. A is not.", "B) Paris\nC) Oslo", "Answer: B, C"]
+    wrong = ["B", "A, B, C", "ABC", "B or C", "BかC", "B, not C", "B, or maybe C", "B/C"]
+    assert [it for it in right + wrong if metrics.choice({"answer": gold}, it)] == right
+
+
+def test_any_gold_of_a_list_will_do():
+    example = {"answer": ["B", "C"]}
+    assert [metrics.choice(example, it) for it in ["B", "C", "B, C"]] == [1, 1, 0]
+
+
+def passing(gold, **settings):
+    metric = metrics.choice.using(options="options", **settings)
+    example = {"answer": gold, "options": ["2", "4", "6"]}
+    return "".join(answer for answer in "ABC0246" if metric(example, answer))
+
+
+def test_a_number_that_could_mean_two_options_is_not_guessed():
+    for settings in [{}, {"labels": "012"}, {"labels": "123"}]:
+        with pytest.raises(kw.InputError, match=r"as text.*gold_is=.*choice=options:index0"):
+            passing(2, **settings)
+    assert [passing(4), passing("2"), passing("C")] == ["B4", "A2", "C6"]
+    assert [passing(2, gold_is=it) for it in ["text", "index0", "index1"]] == ["A2", "C6", "B4"]
+    assert passing(2, labels="012", gold_is="label") == "26"
+    assert passing(2, labels="012", gold_is="text") == "02"
+    # The answer 2 is the label of one option and the text of another.
+    assert passing(6, labels="012") == "6"
+
+
+def test_an_option_s_text_may_be_denied_or_hedged():
+    metric = metrics.choice.using(options="options")
+    example = {"answer": "B", "options": ["Rome", "Paris"]}
+    right = ["Paris is the capital.", "The answer is Paris. Rome is in Italy.", "Paris, not Rome"]
+    wrong = ["anything but Paris", "Paris is wrong", "B or Rome", "It is not Paris"]
+    assert [it for it in right + wrong if metric(example, it)] == right
 
 
 def test_feedback_and_errors_name_the_cause():

@@ -1,94 +1,157 @@
-"""Finding the options that an answer to a multiple-choice question names by their labels."""
+"""Finding the options that an answer to a multiple-choice question chooses.
+
+A label is chosen in one of three ways, and only the strongest way that the answer uses counts:
+
+3. It is stated: "The answer is B".
+2. It is a verdict: "B is correct", "So B".
+1. It is put forward: "B", "B) Paris", "It is B".
+
+Any other mention only discusses an option. A denied label is never chosen, and a correction
+replaces what came before it.
+"""
 
 import functools
 from typing import NamedTuple
 
 import regex
 
+from kikiwake._measure.metrics.statements import ALTERNATIVE, CORRECTION, DOUBT, LEAD_IN, NEGATION
 from kikiwake._measure.metrics.tokens import plain_characters
 
-_MARKUP = regex.compile(r"[*_`$]|\\(?:text|math)[a-z]*+")
-_OPENING, _CLOSING = r"[(\[{「『【\"'“]", r"[)\]}」』】\"'”]"
-_LEAD_IN = (
-    r"(?i:\b(?:answer|choice|option)(?: is| would be| must be| should be| ?[:=])"
-    r"|\bI(?: would)? (?:choose|pick|select)|\\boxed|<answer>|####"
-    r"|(?:答え?|正解|回答|解答|選択肢) ?[は:])"
-    rf"[\s:、]{{0,9}}(?i:option |choice |選択肢 ?)?{_OPENING}{{0,3}}"
-)
-# A label stands alone. It is not part of "U.S.A.", "B-cell", "C++", "°C", "I'm" or "3.5".
+_DISCUSSED, _PUT_FORWARD, _VERDICT, _STATED = range(4)
+_pattern = functools.partial(regex.compile, flags=regex.IGNORECASE)
+
+_MARKUP = regex.compile(r"[*_`$]|\\(?:text|math)[a-z]*+|\\[()\[\]]")
+_NOUN = r"(?:(?i:options?|choices?) |選択肢 ?)?"
+_OPENING, _CLOSING = r"[(\[{「『【\"'“]{0,3}", r"[)\]}」』】\"'”]{0,3}"
+# A label is not part of "U.S.A.", "B-cell", "C++", "°C", "I'm", "3.5" or "E = mc^2".
 _IN_WORD = r"[\p{Latin}\p{Katakana}ー\d]"
-_NOT_AFTER = rf"(?<!{_IN_WORD}|°|{_IN_WORD}['.]|\p{{Ll}}-)"
-_NOT_BEFORE = rf"(?!{_IN_WORD}|[+#]|['.]{_IN_WORD}|-\p{{Ll}})"
-# Before a word, the capitals A and I are English, unless the word is one that follows a label.
-_ENGLISH_WORD = (
-    r"(?:I|(?<=(?:^|[.!?:\n]) ?)A) "
-    r"(?!(?:is|was|or|and|nor|but|because|since|as|seems|looks|fits)\b)\p{Ll}"
+_NOT_AFTER = rf"(?<!{_IN_WORD}|[°^]|{_IN_WORD}['.]|\p{{Ll}}-)"
+_NOT_BEFORE = rf"(?!{_IN_WORD}|[+#^]| ?=|['.]{_IN_WORD}|-\p{{Ll}})"
+# Before a word, A and I are English, unless the word is one that follows a label.
+_ENGLISH = r"[AaIi] (?!(?:is|are|was|or|and|nor|but|because|since|as|seems|looks|fits)\b)\p{Ll}"
+_INITIAL = r"(?<=\. )[A-Z]\. \p{Ll}"  # As in "C. E. coli".
+
+_CLAUSE_END = _pattern(
+    r"[.!?;,。、]|(?<!:\s*)\n|\b(?:and|because|since|so|(?<!all |any\w* ?\w* |every\w* ?\w* )but)\b"
 )
-# The letter of "vitamin C" or "hepatitis B" belongs to the text of an option.
-_LETTER_IN_A_NAME = regex.compile(
-    r"(?<=(?i:\b(?:vitamin|hepatitis|type|group|class|plan) |ビタミン))[A-Z]\b"
-    r"|[A-Z](?=型| cells?\b|\. coli\b)"
+_STATES = _pattern(
+    rf"(?r)(?<!(?:wrong|incorrect|不) ?)(?:{LEAD_IN}|\\boxed ?|#### ?|選択肢は"
+    r"|\b(?:option|choice)s? (?:is|are):? |\bI(?: would|'d|'ll)? (?:choose|pick|select|go with) )"
 )
-_SENTENCE_END = regex.compile(
-    # A second thought, or a label that stands by itself, belongs to the sentence before it.
-    r"(?:[.!?](?=\s)|[。\n])"
-    r"(?![\s.]{0,9}(?i:(?:or|maybe|perhaps|wait|no|actually)\b|または|あるいは|もしくは|いや))"
-    r"(?!\s{0,9}\(?\w\)?(?:[,\n]|\.?$|\. \w\b(?! \p{Ll})))"
-    # The reason that follows a choice may speak of the other options.
-    r"| (?:because|since) "
+_CONCLUDES = _pattern(
+    r"(?r)(?:\b(?:so|therefore|thus|hence|leaves|leaving)\b|よって|したがって|ので|から)"
+    r"[,、 ]*(?:it(?:'s| is| must be) )?"
 )
+_IS_RIGHT = _pattern(
+    r" (?:is|are|seems)(?: both| also)? (?:the )?(?:most )?(?:correct|right|best|true|answers?)\b"
+    r"| fits\b|[がはも](?:正解|正し|答え)|を選"
+)
+_PUTS_FORWARD = _pattern(
+    r"(?r)(?:^|[.!?;:,\n。、は→]|ではなく|\s-|\b(?:is|are|be|it's|think|say|guess|choose|pick|select"
+    rf"|with|probably|definitely|clearly|both|matches|corresponds to)"
+    rf"|{ALTERNATIVE}|{CORRECTION}|\bbut|\band)\s*"
+)
+_ENDS_CLAUSE = _pattern(r" ?(?:$|[.!;:,\n。、(<]|[-—] |です|でしょう|だ|か|(?:because|since|as)\b)")
+_HEADING = regex.compile(r"(?<=[\]】])|(?<=\))(?! (?:is|are)\b)|[.:] \P{Ll}|(?<=^\w) \p{Lu}")
+_WRONG = (
+    rf"{NEGATION}|\b(?:wrong|incorrect|false|unlikely|eliminat\w+|rul\w+ out|reject\w*|avoid)\b"
+)
+_DENIED_BEFORE = _pattern(rf"{_WRONG}|{DOUBT}|\b(?:least|worst)\b|不正解|誤|間違")
+_DENIED_AFTER = _pattern(
+    r"\? no\b|以外|(?:では|じゃ|でも)(?:な|あり)"
+    r"|(?:だと|と)?は[^、。\n]{0,12}(?:ない|ません|誤|違|不正解)"
+    rf"| (?:is|are|was|can|could|would|does)(?: \w+)? ?(?:{_WRONG}|too )"
+)
+_CALLED_WRONG = _pattern(r"(?:[^.,;\n]{0,80} (?:is|are))?\W{0,4}(?:wrong|incorrect|no)\b(?! \w)")
+_OFFERS_ANOTHER = _pattern(rf"(?r){ALTERNATIVE}(?: even| it's| it is)?,? ?")
+_ADDS_ANOTHER = _pattern(r"(?r)\b(?:and|also|as well as) ")
+_DOUBT, _CORRECTION = _pattern(DOUBT), _pattern(CORRECTION)
+_FINAL = _pattern(r"\b(?:final|so|therefore|thus|but|however|boxed)\b|最終|よって|したがって")
+_EITHER = _pattern(r"\bor\b|[/か]|または")
 
 
-class _Patterns(NamedTuple):
-    label: regex.Pattern[str]
-    statement: regex.Pattern[str]
-    ruled_out: regex.Pattern[str]
+class Chosen(NamedTuple):
+    """`is_hedged` tells "B or C" from "B and C"."""
+
+    labels: list[str]
+    is_hedged: bool = False
 
 
-def named_labels(answer: str, labels: tuple[str, ...]) -> list[str]:
-    """The labels that the answer puts forward, each once.
+def chosen_labels(answer: str, labels: tuple[str, ...]) -> Chosen:
+    """The labels that the answer chooses, each once."""
+    text = regex.sub(r"[^\S\n]+", " ", _MARKUP.sub("", plain_characters(answer))).strip()
+    label, mention = _patterns(labels)
+    chosen: dict[str, None] = {}
+    strongest, is_hedged, position = _PUT_FORWARD, False, 0
+    for found in mention.finditer(text):
+        before, position = text[position : found.start()][-200:], found.end()
+        named = dict.fromkeys(n for part in label.findall(found[0]) for n in spelt(part, labels))
+        strength = _strength(before, found, is_word=any(len(name) > 1 for name in named))
+        if strength == _DISCUSSED:
+            continue
+        is_either = bool(_EITHER.search(label.sub("", found[0])))
+        if chosen and _OFFERS_ANOTHER.match(before):
+            is_hedged = True
+        elif (
+            strength > strongest
+            or _CORRECTION.search(before)
+            or (strength == _STATED and _FINAL.search(before))
+        ):
+            chosen, strongest, is_hedged = {}, strength, False
+        elif strength < strongest and not _ADDS_ANOTHER.match(before):
+            continue
+        elif strength == _STATED and named.keys() != chosen.keys():
+            is_hedged = True
+        chosen |= named
+        is_hedged |= is_either
+    return Chosen(list(chosen), is_hedged and len(chosen) > 1)
 
-    If it states its choice, as in "The answer is B", only such sentences are read. So the
-    reasoning around them may discuss the other options.
-    """
-    text = _MARKUP.sub("", plain_characters(answer)).strip()
-    patterns = _patterns(labels)
-    text = patterns.ruled_out.sub(" ", _LETTER_IN_A_NAME.sub("", text))
-    found = [
-        label
-        for sentence in _stating_sentences(text, patterns) or [text]
-        for label in patterns.label.findall(sentence)
-    ]
-    by_folded_case = {plain_characters(label).casefold(): label for label in labels}
-    return list(dict.fromkeys(by_folded_case[label.casefold()] for label in found))
+
+def _strength(before: str, mention: regex.Match[str], is_word: bool) -> int:
+    text, end = mention.string, mention.end()
+    clause = _CLAUSE_END.split(before)[-1]
+    if _DENIED_AFTER.match(text, end) or _DOUBT.search(clause):
+        return _DISCUSSED
+    if (stated := _STATES.match(before)) and not _DENIED_BEFORE.search(clause[-len(stated[0]) :]):
+        return _STATED
+    if _DENIED_BEFORE.search(clause) or _CALLED_WRONG.match(text, end):
+        return _DISCUSSED
+    ends_clause = _ENDS_CLAUSE.match(text, end)
+    if _IS_RIGHT.match(text, end) or (ends_clause and _CONCLUDES.match(before)):
+        return _VERDICT
+    if is_word or _HEADING.match(text, end) or (ends_clause and _PUTS_FORWARD.match(before)):
+        return _PUT_FORWARD
+    return _DISCUSSED
 
 
-def _stating_sentences(text: str, patterns: _Patterns) -> list[str]:
-    sentences, position = [], 0
-    while statement := patterns.statement.search(text, position):
-        end = _SENTENCE_END.search(text, statement.end())
-        position = end.start() if end else len(text)
-        sentences.append(text[statement.start() : position])
-    return sentences
+def spelt(text: str, labels: tuple[str, ...]) -> list[str]:
+    """The labels that the whole text is, as in "(b)", "B, C" or "BC". Empty if it is more."""
+    by_name = {plain_characters(label).casefold(): label for label in labels}
+    text = plain_characters(text).casefold().strip()
+    if (bare := text.strip("()[]「」.: ")) in by_name:
+        return [by_name[bare]]
+    parts = [part.strip("()[]「」.: ") for part in regex.split(r"[,、;&・と]|\band\b", text)]
+    if len(parts) == 1:
+        parts = bare.split()
+    # Letters that run together are labels only in their order, or else "bad" would be three.
+    if len(parts) == 1 and bare.isalpha() and list(bare) == sorted(set(bare)):
+        parts = list(bare)
+    parts = [part for part in parts if part]
+    return [by_name[part] for part in parts] if set(parts) <= by_name.keys() else []
 
 
 @functools.lru_cache(maxsize=64)
-def _patterns(labels: tuple[str, ...]) -> _Patterns:
-    longest_first = sorted(map(plain_characters, labels), key=len, reverse=True)
-    any_case = f"(?i:{'|'.join(map(regex.escape, longest_first))})"
-    # A small letter is a label unless it could be the word "a" or "i" in a sentence.
-    small_word = r"[ai] (?!(?:or|and|because)\b)[\p{L}\d]"
-    label = rf"{_NOT_AFTER}(?!{_ENGLISH_WORD}|{small_word}){any_case}{_NOT_BEFORE}"
-    wrapped = rf"{_OPENING}?{label}{_CLOSING}?"
-    listed = rf"{wrapped}(?:(?:,? (?:or|nor|and) |, ?|[、とやか/]){wrapped}){{0,25}}"
-    return _Patterns(
-        label=regex.compile(label),
-        statement=regex.compile(
-            rf"{_LEAD_IN}{label}|{listed} ?(?:is (?:the )?(?:correct|right|answer)\b|が正解)"
-        ),
-        ruled_out=regex.compile(
-            rf"(?i:\bnot|n't|\brather than) {wrapped}(?:,? n?or {wrapped})*+"
-            rf"|{listed} ?(?:(?:is|are) (?:wrong|incorrect|not\b)"
-            r"|で[はも]な[いく]|は(?:誤り|不正解))"
-        ),
+def _patterns(labels: tuple[str, ...]) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    """The pattern of one label, and that of a mention: a label or a list of them."""
+    names = sorted(map(plain_characters, labels), key=len, reverse=True)
+    capitals = "".join(f"{name}?" for name in sorted(names) if regex.fullmatch("[A-Z]", name))
+    any_name = f"(?i:{'|'.join(map(regex.escape, names))})|(?=[A-Z]{{2}}){capitals}"
+    label = rf"{_NOT_AFTER}(?!{_ENGLISH}|{_INITIAL})(?:{any_name}){_NOT_BEFORE}"
+    one = rf"{_NOUN}{_OPENING}{label}{_CLOSING}"
+    # Across the end of a sentence, a list goes on only with a label that stands by itself.
+    joint = (
+        r",? (?:and/or|n?or|and|&) | ?(?:[,、・&/とやか]|または) ?|(?<![)\]]) | (?=[(\[])"
+        rf"|\.?\s(?={one}(?:\.?(?:\n|$)|\. {one}))"
     )
+    return regex.compile(label), regex.compile(rf"{one}(?:(?:{joint}){one})*+")
