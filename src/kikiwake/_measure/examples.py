@@ -1,5 +1,8 @@
 """Examples and predictions, and reading a field from anyone's."""
 
+import contextlib
+import json
+import re
 import traceback
 from typing import Any, Self
 
@@ -10,6 +13,7 @@ from kikiwake._base.fields import fields_of, is_keyed, name_key
 BARE_VALUES = (str, bool, int, float, list, tuple, set, frozenset, type(None))
 # Python does not name the field when None is used, or a text or a list is asked for a key.
 UNNAMED_FIELD = "?"
+_THINKING_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
 
 
 class MissingFieldError(InputError):
@@ -114,9 +118,28 @@ def has_field(record: Any, name: str) -> bool:
 
 
 def get_answer(prediction: Any, name: str) -> Any:
-    """A prediction's field, or the prediction itself where it is a bare value."""
+    """A prediction's field, or the prediction itself where it is bare, without any thinking."""
     is_bare = isinstance(prediction, BARE_VALUES) and not hasattr(prediction, "_fields")
-    return prediction if is_bare else get_field(prediction, name, "prediction")
+    answer = prediction if is_bare else get_field(prediction, name, "prediction")
+    return without_thinking(answer) if isinstance(answer, str) else answer
+
+
+def without_thinking(text: str) -> str:
+    """The text outside `<think>` tags. Thinking that is never closed runs to the end."""
+    if not _THINKING_TAG.search(text):
+        return text
+    with contextlib.suppress(ValueError, RecursionError):
+        json.loads(text)
+        return text  # A tag in JSON is part of a string.
+    kept, *rest = _THINKING_TAG.split(text)
+    pieces, is_open = [kept], False
+    for slash, piece in zip(rest[::2], rest[1::2], strict=True):
+        if slash and not is_open:
+            pieces.clear()  # Some chat templates write the opening tag themselves.
+        is_open = not slash
+        if slash:
+            pieces.append(piece)
+    return "".join(pieces).strip()
 
 
 def field_asked_of(prediction: Any, error: Exception) -> str | None:

@@ -58,7 +58,7 @@ class _HasField(Metric):
 
     def _score(self, example: Any, pred: Any, *_: Any) -> Score:
         value = None if isinstance(pred, str) else examples.find_field(pred, self.pred)
-        value = value.strip() if isinstance(value, str) else value
+        value = examples.without_thinking(value).strip() if isinstance(value, str) else value
         if value is None or (isinstance(value, Sized) and not len(value)):
             return Score(0, f"The field {self.pred!r} is missing or empty.")
         return Score(1, f"The field {self.pred!r} is filled in.")
