@@ -45,5 +45,5 @@ $(VENV)/.bench: pyproject.toml constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[bench,dask,dspy,dev]'
+	$(INSTALL) '.[bench,dask,dspy,math,dev]'
 	touch $@ $(VENV)/.bench

@@ -7,13 +7,17 @@ from typing import Any
 from kikiwake import metrics
 from kikiwake._base.errors import InputError, quote
 from kikiwake._base.user_code import import_callable
+from kikiwake._measure.metrics.choice import GOLD_KINDS
+from kikiwake._measure.metrics.expression import require_math_verify
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, distinct_names
 
 _JUDGE = "judge:"
 _READY = {
     name: metric for name in metrics.__all__ if isinstance(metric := getattr(metrics, name), Metric)
 }
-_WITH_ARGUMENT: dict[str, tuple[str, Callable[[Any], Metric]]] = {
+_WITH_ARGUMENT: dict[str, tuple[str, Callable[..., Metric]]] = {
+    "exact_match=squad": (r"exact_match=(.+)", lambda it: metrics.exact_match.using(normalise=it)),
+    "token_f1=squad": (r"token_f1=(.+)", lambda it: metrics.token_f1.using(normalise=it)),
     "recall@K": (r"recall@(\d{1,9})", lambda k: metrics.recall_at(int(k))),
     "ndcg@K": (r"ndcg@(\d{1,9})", lambda k: metrics.ndcg_at(int(k))),
     "max_length=N": (r"max_length=(\d{1,9})", lambda limit: metrics.max_length(int(limit))),
@@ -25,7 +29,10 @@ _WITH_ARGUMENT: dict[str, tuple[str, Callable[[Any], Metric]]] = {
         r"number=(\d*\.?\d+)%",
         lambda percent: metrics.number.using(relative_tolerance=float(percent) / 100),
     ),
-    "choice=OPTIONS_FIELD": (r"choice=(.+)", lambda field: metrics.choice.using(options=field)),
+    "choice=OPTIONS_FIELD[:GOLD_IS]": (
+        rf"choice=(.+?)(?::({'|'.join(GOLD_KINDS)}))?",
+        lambda field, kind: metrics.choice.using(options=field, gold_is=kind),
+    ),
     "has_field=NAME": (r"has_field=(.+)", metrics.has_field),
     "distinct_steps=FIELD": (r"distinct_steps=(.+)", metrics.distinct_steps),
 }
@@ -63,10 +70,12 @@ def _find(name: str, judge: Mapping[str, Any]) -> Any:
     if name.startswith(_JUDGE):
         return metrics.Judge(name.removeprefix(_JUDGE), **judge)
     if (key := name.lower().replace("-", "_")) in _READY:
+        if key == "math_verify":
+            require_math_verify()
         return _READY[key]
     for pattern, make in _WITH_ARGUMENT.values():
         if match := re.fullmatch(pattern, name, re.IGNORECASE):
-            return make(match[1])
+            return make(*match.groups())
     if ":" in name:
         return import_callable(name)
     raise InputError(

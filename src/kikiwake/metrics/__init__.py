@@ -8,6 +8,7 @@ from kikiwake._measure.metrics.choice import choice
 from kikiwake._measure.metrics.citations import citation_f1, citation_precision, citation_recall
 from kikiwake._measure.metrics.combinators import gated, weighted
 from kikiwake._measure.metrics.error_rates import cer, wer
+from kikiwake._measure.metrics.expression import math_verify
 from kikiwake._measure.metrics.judge import Judge
 from kikiwake._measure.metrics.labels import accuracy, macro_f1
 from kikiwake._measure.metrics.metric import metric
@@ -35,6 +36,7 @@ __all__ = [
     "has_field",
     "json_valid",
     "macro_f1",
+    "math_verify",
     "max_length",
     "metric",
     "mrr",

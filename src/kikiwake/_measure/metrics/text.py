@@ -1,10 +1,13 @@
 """Metrics of a text against one gold answer or several."""
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
-from kikiwake._base.errors import first_few, quote
+from kikiwake._base.errors import InputError, first_few, quote
+from kikiwake._measure.examples import get_answer, get_field
 from kikiwake._measure.metrics.metric import Comparison
+from kikiwake._measure.metrics.squad import VERSIONS, squad_score
 from kikiwake._measure.metrics.tokens import as_text, gold_texts, normalise, tokens
 from kikiwake._measure.score import Score
 
@@ -49,11 +52,30 @@ def _overlap(gold: str, got: Counter[str]) -> Score:
     return Score(f1, f"Expected {gold!r}.{faults}")
 
 
-class _ExactMatch(Comparison):
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class _SquadComparison(Comparison):
+    """A comparison that SQuAD's scripts also make, in their own way."""
+
+    normalise: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.normalise not in (None, *VERSIONS):
+            raise InputError(f"normalise must be one of {VERSIONS}, not {quote(self.normalise)}.")
+
+    def _score(self, example: Any, pred: Any, *_: Any) -> Score:
+        if self.normalise is None:
+            return super()._score(example, pred)
+        gold, answer = get_field(example, self.gold, "example"), get_answer(pred, self.pred)
+        return squad_score(gold, answer, self.normalise, is_exact=self.compare is _exact_match)
+
+
+class _ExactMatch(_SquadComparison):
     """1 if the prediction's `answer` is the same text as the example's `answer`, and else 0.
 
     Letter case, character width and spacing are ignored. If the example has a list of answers, any
     of them will do. `.using(gold=..., pred=...)` reads other fields.
+    `.using(normalise="squad")` scores as the script of SQuAD 1.1, and "squad_v2" as that of 2.0.
     """
 
 
@@ -65,11 +87,12 @@ class _Contains(Comparison):
     """
 
 
-class _TokenF1(Comparison):
+class _TokenF1(_SquadComparison):
     """How far the words of the prediction's `answer` and the example's overlap, as F1 from 0 to 1.
 
     Chinese, Japanese, Korean and Thai count by character. If the example has a list of answers,
     the best score counts. `.using(gold=..., pred=...)` reads other fields.
+    `.using(normalise="squad")` scores as the script of SQuAD 1.1, and "squad_v2" as that of 2.0.
     """
 
 
