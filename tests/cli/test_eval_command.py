@@ -38,6 +38,13 @@ def test_the_example_task_end_to_end(cli, tmp_path):
         ("truth,guess\na,a\nb,c\n", "--metric exact_match --gold truth --pred guess"),
         ("label,Predicted\n1,1\n2,1\n", "--metric accuracy"),
         ('gold_doc_ids,doc_ids\na,"[""b"", ""a""]"\n', "--metric mrr"),
+        ("answer,prediction\nThe cat.,cat\nb,c\n", "--metric exact_match=squad"),
+        ("answer,prediction\n.,\nb,c\n", "--metric token_f1=squad_v2"),
+        ('answer,o,prediction\n1,"[1, 0]",B\n0,"[1, 0]",B\n', "--metric choice=o:index0"),
+        ('answer,prediction\n"[1, 2]",1\n"[1, 2]","[1, 2]"\n', "--metric exact_match"),
+        ('answer,prediction\n"[1, 2]",1\n"[1, 2]",3\n', "--metric number --list-column answer"),
+        ('answer,prediction\n"[""a""]",a\nb,b\n', "--metric exact_match --text-column answer"),
+        ('answer,prediction\n"[1, 2]","[3, 2]"\n', "--metric mrr --gold answer"),
         ("id,output\n1,{}\n2,[NaN]\n", "--metric json_valid"),
     ],
 )

@@ -8,11 +8,11 @@ import typer
 
 from kikiwake._base.errors import InputError
 from kikiwake._base.options import Option
-from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import show, show_json, tell
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
 from kikiwake._cli.flags import with_flags
+from kikiwake._measure.runs.data_options import DataOptions
 
 if TYPE_CHECKING:
     from kikiwake._measure.runs.run import Run
@@ -70,7 +70,7 @@ def evaluate(
     calls: llm.LlmOptions,
     dry_run: llm.DryRun = False,
     judge_options: llm.JudgeOptions,
-    table: TableOptions,
+    table: DataOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Score a program, or predictions that are already in the file.

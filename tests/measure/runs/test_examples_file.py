@@ -151,3 +151,21 @@ def test_a_workbook(tmp_path):
 def test_an_unclear_file_is_refused_with_the_cause(tmp_path, name, text, cause):
     with pytest.raises(kw.InputError, match=cause):
         read(tmp_path, name, text)
+
+
+def test_a_list_of_numbers_is_one_answer_unless_the_user_says_otherwise(tmp_path):
+    path = tmp_path / "d.tsv"
+    path.write_text('answer\tgold_doc_ids\n[1, 2]\t[1, 2]\n["a", "b"]\t[3]\n')
+    with pytest.warns(kw.KikiwakeWarning, match=r"'answer'.*one answer.*list_columns"):
+        first, second = kw.load_examples(path)
+    assert (first.answer, first.gold_doc_ids, second.answer) == ("[1, 2]", [1, 2], ["a", "b"])
+    assert kw.load_examples(path, list_columns=["answer"])[0].answer == [1, 2]
+    assert kw.load_examples(path, text_columns=["Answer"])[1].answer == '["a", "b"]'
+    with pytest.raises(kw.InputError, match="anser"):
+        kw.load_examples(path, text_columns=["anser"])
+
+
+def test_a_list_of_numbers_in_a_column_of_unknown_use_is_told_of(tmp_path):
+    (tmp_path / "d.tsv").write_text("numbers\tsorted\n[2, 1]\t[1, 2]\n")
+    with pytest.warns(kw.KikiwakeWarning, match=r"'sorted'.*a list.*text_columns"):
+        assert kw.load_examples(tmp_path / "d.tsv", inputs=["numbers"])[0].numbers == [2, 1]

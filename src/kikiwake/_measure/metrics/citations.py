@@ -54,17 +54,18 @@ def _f1(right: int, wanted: int, got: int) -> float:
     return 2 * right / (wanted + got)
 
 
-class _Citations(Comparison):
+class CitationMetric(Comparison):
     """Compares the ids in the prediction's `doc_ids` with those in the example's `gold_doc_ids`.
 
     `citation_recall` is the share of the right ids that are cited, `citation_precision` is the
     share of the cited ids that are right, and `citation_f1` is the harmonic mean of the two. Order
-    and repeats do not count. `.using(gold=..., pred=...)` reads other fields.
+    and repeats do not count. `.using(gold=..., pred=...)` reads other fields. Ids are compared as
+    text, and a gold that is a list of lists allows any of those sets.
     """
 
 
 citation_recall, citation_precision, citation_f1 = (
-    _Citations(
+    CitationMetric(
         name=f"citation_{name}",
         compare=functools.partial(_score, measure),
         gold="gold_doc_ids",

@@ -31,6 +31,7 @@ def read_data(
     metrics: Mapping[str, MetricFunction],
     inputs: Sequence[str],
     options: TableOptions,
+    prediction_column: str | None = None,
 ) -> tuple[list[Any], Run | None]:
     """The examples of a table or of a run file, and the run if it is one."""
     if is_run_file(path):
@@ -38,7 +39,8 @@ def read_data(
         examples = {row.index: restored_where_possible(row).example for row in saved.rows}
         return list(examples.values()), saved
     gold = data_file.fields_read(metrics.values(), "gold")
-    return data_file.read_examples(path, inputs, gold, options), None
+    answers = data_file.answer_columns(list(metrics.values()), prediction_column)
+    return data_file.read_examples(path, inputs, gold, options, answers), None
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class FileTask:
         options: TableOptions,
     ) -> Self:
         names = inputs or (parameter_names(program) if program else [])
-        examples, saved = read_data(path, metrics, names, options)
+        examples, saved = read_data(path, metrics, names, options, prediction_column)
         stored: tuple[Header, Sequence[Row]] | None
         if program:
             if saved and any(is_masked(note_on(row, "example")) for row in saved.rows):
