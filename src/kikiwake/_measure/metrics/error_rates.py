@@ -17,6 +17,10 @@ class _ErrorRate(Metric):
     `cer` counts characters, and `wer` the words between spaces. Lower is better, and a run's score
     is all its edits over all its length. The texts are compared as they are, unless
     `.using(normalise=...)` gives a function to apply to both. `gold` and `pred` name other fields.
+    A row with no answer counts as an empty one.
+
+    The figures equal jiwer's on what three Whisper models wrote for 4,483 utterances of Common
+    Voice 8, as kotoba-tech/kotoba-whisper publishes them (scripts/measure_error_rates.py).
     """
 
     split: Callable[[str], Sequence[str]]

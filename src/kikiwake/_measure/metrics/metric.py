@@ -39,7 +39,13 @@ _missing_fields: ContextVar[list[str] | None] = ContextVar("missing_fields", def
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Metric:
-    """A metric that our evaluator, `dspy.Evaluate` and DSPy's optimisers can all call."""
+    """A metric that our evaluator, `dspy.Evaluate` and DSPy's optimisers can all call.
+
+    Examples and predictions may be ours, DSPy's, dicts, dataclasses or pydantic models, and a
+    prediction may be a bare string or list. Outside a run, a missing field is an error.
+    DSPy's optimisers are given 1 minus an error rate, and `dspy.Evaluate`, which can only take a
+    mean over all rows, counts `NOT_APPLICABLE` as 0.
+    """
 
     name: str
     threshold: float = PASS_THRESHOLD
@@ -262,7 +268,8 @@ def metric(function: MetricFunction | None = None, /, **settings: Any) -> Any:
     The function may return a bool, a number from 0 to 1, `(score, feedback)`, or a dict of several
     scores. Write `@metric(threshold=0.9, name="...")` to set the score from which an answer passes,
     which is 0.8 by default, or the name that the metric has in a run. For an error or a cost, write
-    `@metric(lower_is_better=True)`. An answer then passes up to the threshold, 0.2 by default.
+    `@metric(lower_is_better=True)`. An answer then passes up to the threshold, 0.2 by default,
+    and a row with no answer scores 1, or the worst score in the runs at hand if that is higher.
     """
     if function is None:
         return lambda function: metric(function, **settings)

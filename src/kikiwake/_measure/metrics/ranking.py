@@ -20,6 +20,7 @@ class RankingMetric(Comparison):
 
     `mrr` is 1 divided by the rank of the first right id, or 0 if none is ranked. `recall_at` and
     `ndcg_at` make the other metrics of this kind. `.using(gold=..., pred=...)` reads other fields.
+    A duplicate wastes a rank, and a gold that is a list of lists allows any of those sets.
     """
 
     gold: str = "gold_doc_ids"

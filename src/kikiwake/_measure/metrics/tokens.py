@@ -89,7 +89,11 @@ def with_plain_signs(text: str) -> str:
 
 
 def tokens(text: str, with_punctuation: bool = False) -> list[str]:
-    """Words, numbers with their signs, and single characters of scripts that have no spaces."""
+    """Words, numbers with their signs, and single characters of scripts that have no spaces.
+
+    A number loses its thousands commas, and keeps its decimals, exponent and sign. So 2⁵ is not 25,
+    and -$5, –5 and ▲5 are all minus five.
+    """
     text = with_plain_signs(normalise(text))
     if "," in text:
         text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
