@@ -150,6 +150,12 @@ def test_a_failed_program_fails_without_a_label(run):
     assert not any(row.error for row in kw.rows_to_label(broken, 500))
 
 
+def test_one_failed_program_does_not_make_a_few_labels_certain():
+    devset = [{"n": n, "verdict": True, "people": n < 20 or None} for n in range(300)]
+    run = run_of(devset, program=lambda n: 1 / (299 - n))
+    assert kw.calibrate(run, "people").interval == pytest.approx((0.835, 1), abs=0.005)
+
+
 def test_rows_that_the_judge_left_unscored_are_counted():
     run = run_of(examples(), lambda example, pred: example["verdict"] / (example["n"] >= 10))
     result = kw.calibrate(run, "people")
@@ -165,6 +171,14 @@ def test_repeats_are_not_more_labels(run):
     counter = iter(range(10_000))
     with pytest.raises(kw.InputError, match="repeats of row 0 have different answers"):
         kw.calibrate(run_of(examples(), program=lambda n: next(counter), repeats=2), "people")
+
+
+def test_wins_and_ties_are_not_passes(server):
+    server.respond = lambda call: {"reason": "It is clearer.", "better": "first"}
+    devset = [{"n": 0, "question": "Why?", "answer": "So."}]
+    runs = run_of(devset, kw.metrics.contains), run_of(devset, kw.metrics.contains, lambda n: "No")
+    with pytest.raises(kw.InputError, match="wins, ties and losses"):
+        kw.calibrate(kw.head_to_head(*runs, "gpt-4o-mini"), [True])
 
 
 def fill_in(path, count):

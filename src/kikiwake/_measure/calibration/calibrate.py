@@ -12,6 +12,7 @@ from kikiwake._measure.calibration.correction import Evidence
 from kikiwake._measure.calibration.labels import Labels, read_labels
 from kikiwake._measure.calibration.result import Calibration, Disagreement, Disagreements
 from kikiwake._measure.calibration.sheet import LABEL_COLUMN
+from kikiwake._measure.metrics.pairwise import FLIPPED
 from kikiwake._measure.runs.rows import Row, masked_rows
 from kikiwake._measure.runs.run import Run, RunLike, as_run
 from kikiwake._measure.score import PASS_THRESHOLD, reaches
@@ -45,6 +46,11 @@ def calibrate(
     run = as_run(run)
     metric = metric or run.metric_names[0]
     sample = run.sample(metric)
+    if any(FLIPPED in getattr(row.scores.get(metric), "parts", {}) for row in run.rows):
+        raise InputError(
+            f"{run.name} holds wins, ties and losses, which labels of yes or no cannot correct. "
+            "Calibrate a judge of single answers."
+        )
     given = read_labels(run, labels, column, TableOptions(encoding, sheet, header_line))
     scored = {at: row for at, row in enumerate(run.rows) if metric in row.scores}
     rows = list(scored.values())
@@ -74,7 +80,8 @@ def calibrate(
     return Calibration(
         run=run.name,
         metric=metric,
-        pass_rule=f"which passes {'up to' if sample.lower_is_better else 'from'} {threshold:g}",
+        pass_rule=f"{'up to' if sample.lower_is_better else 'from'} {threshold:g}",
+        pass_share=float(np.mean(verdicts & evidence.answered)),
         rows=len(rows),
         labelled=int(labelled.sum()),
         score=None if doubt else corrected.value,

@@ -60,6 +60,7 @@ class Calibration:
     run: str
     metric: str
     pass_rule: str
+    pass_share: float  # Of all the rows, by the metric.
     rows: int
     labelled: int
     score: float | None
@@ -92,12 +93,13 @@ class Calibration:
         """The figures as the terminal and the report show them."""
         both, people_only, metric_only, neither = self.counts
         corrected = f"the share that people would pass; as sure as {self.worth:,} labels alone"
+        own = f"by the metric, which passes {self.pass_share:.0%} of the rows ({self.pass_rule})"
         right = f"it passes {both:,} of the {both + people_only:,} that people pass"
         wrong = f"it fails {neither:,} of the {neither + metric_only:,} that people fail"
         return [
             Line("corrected score", self.score, self.interval, "" if self.doubt else corrected),
             self._line("labels alone", "labels_alone", "without the metric's help"),
-            self._line("uncorrected score", "uncorrected", f"by the metric, {self.pass_rule}"),
+            self._line("uncorrected score", "uncorrected", own),
             self._line("true-positive rate", "true_positive_rate", right),
             self._line("true-negative rate", "true_negative_rate", wrong),
             self._line("kappa", "kappa", "agreement beyond chance, where 1 is perfect"),
