@@ -213,7 +213,7 @@ def contains_within_three_words(ex, pred):
     return ex.answer in pred.answer and len(pred.answer.split()) <= 3
 
 
-@labelled("qa", "sparse")
+@labelled("qa", "sparse", pred="answer")
 def same_record(ex, pred):
     return pred.toDict() == {"answer": ex.answer}
 

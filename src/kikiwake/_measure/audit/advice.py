@@ -1,56 +1,52 @@
-"""Which optimiser suits what was measured."""
+"""The one list of advice: what to mend first, and then how to optimise."""
 
 import statistics
 
-from kikiwake._measure.audit.findings import Check, Status
+from kikiwake._measure.audit.findings import AuditResult, Status
 from kikiwake._measure.audit.trials import Tester, scores_of
-from kikiwake._measure.usage import Usage
 
 _CANDIDATES_TRIED = 20
 _SLOW_SECONDS = 0.2
-
-SEVERAL_OBJECTIVES = (
+_OPTIMIZERS = {
+    "gepa": "GEPA, which can reflect on the metric's feedback",
+    "mipro": "MIPROv2, which can follow the metric's partial credit",
+    "bootstrap": "BootstrapFewShot, since the metric is binary or nearly so",
+}
+_SEVERAL_OBJECTIVES = (
     "Several objectives: an optimiser needs one number, so scalarise them with metrics.weighted, "
     "or save a run for each candidate and choose on the Pareto front with `kikiwake compare`."
 )
 
 
-def advise(tester: Tester, sparse: Check, usage: Usage, examples: int) -> tuple[str, str]:
-    """The advice in words, and the optimiser's name for `kikiwake optimize`."""
-    scores, lines, optimizer = scores_of(tester.trials), [], "bootstrap"
-    if tester.lower_is_better:
-        lines.append("Lower is better, so each score here is 1 minus the metric's, and 0 at least.")
-    if sparse:
-        lines.append("Binary or nearly so: BootstrapFewShot is enough.")
-    elif sparse.status is Status.PASSED:
-        lines.append("Continuous: MIPROv2 can follow small gains.")
-        optimizer = "mipro"
-    else:
-        lines.append("Too little was measured to choose an optimiser.")
+def advise(report: AuditResult, tester: Tester, remarks: list[str]) -> tuple[str, str]:
+    """The advice in words, and the optimiser's name for `kikiwake optimize`.
+
+    `remarks` are on weaknesses that are no fault. They wait until the faults are mended, since a
+    mend may do away with them or call for the opposite.
+    """
+    scores = scores_of(tester.trials)
+    unfinished = [f"Finish the audit: {c.summary.rstrip('.')}." for c in report.unfinished]
+    lines = [finding.mend for finding in report.findings] or [*unfinished, *remarks]
+    optimizer = "mipro" if report.sparse.status is Status.PASSED else "bootstrap"
     if any(getattr(score, "feedback", "") for score in scores if score < 1):
-        lines.append("It explains its scores: GEPA can reflect on that feedback, and is the pick.")
         optimizer = "gepa"
-    if any(len(getattr(score, "parts", ())) > 1 for score in scores):
-        lines.append(SEVERAL_OBJECTIVES)
-    if tester.trials and (line := _caching(tester, usage, examples)):
-        lines.append(line)
-    return "\n".join(lines), optimizer
+    if report.gold_score != 0 and report.sparse.status is not Status.NOT_RUN:
+        verb = "Optimise" if report.passed else "Once it passes, optimise"
+        lines.append(f"{verb} with {_OPTIMIZERS[optimizer]}.")
+        lines += _expense(report, tester)
+    if report.passed and any(len(getattr(score, "parts", ())) > 1 for score in scores):
+        lines.append(_SEVERAL_OBJECTIVES)
+    return "\n".join(dict.fromkeys([*lines, *report.advice.splitlines()])), optimizer
 
 
-def _caching(tester: Tester, usage: Usage, examples: int) -> str | None:
-    rounds = f"trying {_CANDIDATES_TRIED} candidates on {examples:,} examples"
-    metric_calls = examples * _CANDIDATES_TRIED
+def _expense(report: AuditResult, tester: Tester) -> list[str]:
+    rounds = f"trying {_CANDIDATES_TRIED} candidates on {report.examples:,} examples takes up to"
+    scores, usage = report.examples * _CANDIDATES_TRIED, report.usage
     if calls := usage.calls + usage.cached_calls:
         each, cost = max(1, round(calls / tester.calls)), usage.uncached_cost
-        price = "" if cost is None else f" (${cost / calls * each * metric_calls:,.2f})"
-        return (
-            f"A judge, at {each} LLM calls a score: {rounds} takes up to "
-            f"{each * metric_calls:,} calls{price}. Keep the cache on."
-        )
-    seconds = statistics.fmean(trial.seconds for trial in tester.trials)
+        price = "" if cost is None else f" (${cost / calls * each * scores:,.2f})"
+        return [f"Allow for the judge's cost: {rounds} {each * scores:,} calls{price}."]
+    seconds = statistics.fmean([trial.seconds for trial in tester.trials] or [0])
     if seconds >= _SLOW_SECONDS:
-        return (
-            f"As slow as a judge, at {seconds:.1f} s a score: {rounds} takes up to "
-            f"{metric_calls:,} calls. Cache them."
-        )
-    return None
+        return [f"Allow for {seconds:.1f} s a score: {rounds} {scores:,} calls."]
+    return []

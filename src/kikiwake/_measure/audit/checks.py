@@ -1,8 +1,9 @@
 """Whether a metric is sparse or unstable, and whether it keeps to its scale."""
 
+import dataclasses
 import itertools
 import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,6 @@ from kikiwake._measure.audit import answers
 from kikiwake._measure.audit.findings import Check, Finding, Status
 from kikiwake._measure.audit.subject import Subject, of_gold
 from kikiwake._measure.audit.trials import Case, NotRun, Tester, Trial, mean_score, scores_of
-from kikiwake._measure.llm.scope import scope
 
 UNSTABLE_FROM = 0.05
 _ROWS_REPEATED = 8
@@ -20,15 +20,22 @@ _ROUNDING = 1e-6
 _FEW_VALUES = 4
 _CAUSES_SHOWN = 3
 _MORE_TRIES = 4
+_MEND_THE_GOLD = (
+    "Make each gold answer earn the top score. If it is in another field, name that with gold= "
+    "(--gold). If it needs a form, give answer_format= (--answer-format)."
+)
 _LADDERS: dict[str, tuple[Any, Sequence[float]]] = {
     "with 0 to 4 quarters wrong": (answers.replaced, (0.25, 0.5, 0.75, 1)),
     "with 0, 1, 3, 9 parts added": (answers.diluted, (1, 3, 9)),
 }
-OUTSIDE_CACHE = "A cache outside kikiwake's, such as DSPy's, can hide a spread: turn it off"
 
 
 def damaged(subject: Subject, make: Any, amount: float) -> list[Case]:
-    return subject.cases(subject.shape.compared, of_gold(make, amount))
+    """On the rows with the longest answers, since a single word cannot be partly right."""
+    slots = subject.shape.compared
+    rows = sorted(subject.sample.items(), key=lambda r: -len(str(slots[0].right(r[1])).split()))
+    longest = dataclasses.replace(subject, sample=dict(rows[:_ROWS_REPEATED]))
+    return list(longest.cases(slots, of_gold(make, amount)))
 
 
 def check_sparse(tester: Tester, subject: Subject | None, gold: Sequence[Trial]) -> Check:
@@ -36,7 +43,9 @@ def check_sparse(tester: Tester, subject: Subject | None, gold: Sequence[Trial])
     curves, in_steps = {}, False
     for name, (make, amounts) in _LADDERS.items():
         rungs = [tester.score(damaged(subject, make, amount)) for amount in amounts if subject]
-        rungs = [list(gold), *filter(scores_of, rungs)]
+        rows = {trial.case.row for rung in rungs for trial in rung}
+        rungs = [[trial for trial in gold if trial.case.row in rows], *rungs]
+        rungs = list(filter(scores_of, rungs))
         if len(rungs) > 1:
             curves[name] = [round(mean_score(rung), 3) for rung in rungs]
             in_steps |= _falls_in_steps(rungs)
@@ -47,18 +56,15 @@ def check_sparse(tester: Tester, subject: Subject | None, gold: Sequence[Trial])
     summary += "".join(
         f"; {name}: {' '.join(f'{score:.2f}' for score in curve)}" for name, curve in curves.items()
     )
-    findings = []
-    if len(values) <= 2 or (len(values) <= _FEW_VALUES and not in_steps):
-        findings.append(
-            Finding(
-                "A partly right answer earns no more than a wrong one, so small gains do not show.",
-                f"every score was one of {', '.join(f'{value:g}' for value in values)}",
-                "Use BootstrapFewShot, or for MIPROv2 a graded metric such as token_f1.",
-            )
-        )
-    return Check.of(
-        summary, findings, distinct_values=len(values), falls_in_steps=in_steps, curves=curves
+    measured = {"distinct_values": len(values), "falls_in_steps": in_steps, "curves": curves}
+    if len(values) > _FEW_VALUES or (len(values) > 2 and in_steps):
+        return Check.of(summary, [], **measured)
+    finding = Finding(
+        "A partly right answer earns no more than a wrong one, so small gains do not show.",
+        f"every score was one of {', '.join(f'{value:g}' for value in values)}",
+        "If they should, give partial credit, as token_f1 does.",
     )
+    return Check.of(summary, [finding], **measured)
 
 
 def _falls_in_steps(rungs: Sequence[Sequence[Trial]]) -> bool:
@@ -79,8 +85,7 @@ def check_unstable(tester: Tester, inputs: Mapping[str, Sequence[Case]], repeats
     for kind, cases in inputs.items():
         again = [case for case in cases[:_ROWS_REPEATED] for _ in range(repeats)]
         try:
-            with scope(use_cache=False):
-                trials = tester.score(again)
+            trials = tester.score(again, fresh=True)
         except NotRun as why:
             skipped = why
             break
@@ -98,12 +103,12 @@ def check_unstable(tester: Tester, inputs: Mapping[str, Sequence[Case]], repeats
         finding = Finding(
             f"The score of {kind} varies by {spreads[kind]:.3f} from call to call.",
             f"{worst[0]}, then {', '.join(f'{score:.2f}' for score in scores_of(worst[1:]))}",
-            "Set the temperature to 0 and average more votes: Judge(votes=5).",
+            "Steady the score: use a temperature of 0, or average calls as Judge(votes=5) does.",
         )
         return Check.of(summary, [finding], **measured)
     if skipped:
         return Check(Status.INCOMPLETE, f"{summary}; stopped because {skipped}", [], measured)
-    return Check.of(f"{summary}. {OUTSIDE_CACHE}", [], **measured)
+    return Check.of(summary, [], **measured)
 
 
 def _deviation(trials: Sequence[Trial]) -> float:
@@ -117,21 +122,12 @@ def check_gold(tester: Tester, gold: Sequence[Trial], noise: float) -> Check:
     below = [trial for trial in scored if trial.value < lowest]
     # A wavering metric gets more tries, so that one fault is not reported as two.
     for _ in range(_MORE_TRIES if noise else 0):
-        with scope(use_cache=False):
-            again = tester.score([trial.case for trial in below])
+        again = tester.score([trial.case for trial in below], fresh=True)
         below = [trial for trial in again if trial.value < lowest]
     summary = f"{len(below)} of {len(scored)} gold answers score under {top:g}"
-    findings = []
-    if below:
-        findings.append(
-            Finding(
-                f"{summary}, so no program can reach the top.",
-                str(min(below, key=lambda trial: trial.value)),
-                "Mend the metric or these rows. If the wrong field was taken for the answer, name "
-                "the right one with gold= (--gold). If answers must be written in some form, "
-                "give it as answer_format= (--answer-format).",
-            )
-        )
+    worst = sorted(below, key=lambda trial: trial.value)[:1]
+    fault = f"{summary}, so no program can reach the top."
+    findings = [Finding(fault, str(trial), _MEND_THE_GOLD) for trial in worst]
     return Check.of(summary, findings, rows=[trial.case.row for trial in below])
 
 
@@ -140,15 +136,10 @@ def check_range(every: Sequence[Trial]) -> Check:
         raise NotRun("the metric gave no score")
     outside = [t for t in every if t.score is not None and abs(t.score - 0.5) > 0.5 + _ROUNDING]
     summary = f"scores run from {min(scores):g} to {max(scores):g}"
-    findings = []
-    if outside:
-        findings.append(
-            Finding(
-                f"{len(outside):,} scores are outside 0 to 1.",
-                str(max(outside, key=lambda trial: abs(trial.value - 0.5))),
-                "Rescale to 0 to 1, and refuse a judge's grade that is off its scale.",
-            )
-        )
+    worst = sorted(outside, key=lambda trial: abs(trial.value - 0.5))[-1:]
+    mend = "Rescale to 0 to 1, and refuse a judge's grade that is off its scale."
+    fault = f"{len(outside):,} scores are outside 0 to 1."
+    findings = [Finding(fault, str(trial), mend) for trial in worst]
     return Check.of(summary, findings, lowest=min(scores), highest=max(scores))
 
 
@@ -156,17 +147,12 @@ def check_crashes(every: Sequence[Trial]) -> Check:
     if not every:
         raise NotRun("the metric was not called")
     crashed = [trial for trial in every if trial.error]
-    kinds = Counter(_kind(trial) for trial in crashed).most_common(_CAUSES_SHOWN)
+    by_cause = defaultdict(list)
+    for trial in crashed:
+        by_cause[str(trial.error).split(":")[0][:20]].append(trial)
+    mend = "Mend what raises, and return 0 for an answer that cannot be read."
     findings = [
-        Finding(
-            f"{count:,} calls raised or returned no number, which leaves a row unscored.",
-            str(next(trial for trial in crashed if _kind(trial) == kind)),
-            "Return 0 for an answer that cannot be read.",
-        )
-        for kind, count in kinds
+        Finding(f"{len(alike):,} calls raised or returned no number.", str(alike[0]), mend)
+        for alike in sorted(by_cause.values(), key=len, reverse=True)[:_CAUSES_SHOWN]
     ]
     return Check.of(f"{len(crashed):,} of {len(every):,} calls failed", findings)
-
-
-def _kind(trial: Trial) -> str:
-    return (trial.error or "").split(":")[0][:20]

@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 
 from kikiwake._measure.audit import answers, checks
 from kikiwake._measure.audit.agreement import check_agreement
+from kikiwake._measure.audit.fields import ShapeFinder, built_in_fields
 from kikiwake._measure.audit.findings import Check, ProbeResult, Status
 from kikiwake._measure.audit.hacks import Hacks
-from kikiwake._measure.audit.shape import Hints, ShapeFinder
+from kikiwake._measure.audit.probes import Probe
+from kikiwake._measure.audit.shape import Hints
 from kikiwake._measure.audit.subject import Subject, of_gold
-from kikiwake._measure.audit.traces import NEEDS_TRACES, has_trace_metric, reads_answer, reads_steps
+from kikiwake._measure.audit.traces import NEEDS_TRACES, reads_answer, reads_steps
 from kikiwake._measure.audit.trials import Case, NotRun, Tester, Trial, mean_score, scores_of
-from kikiwake._measure.metrics.metric import MetricFunction
+from kikiwake._measure.metrics.metric import MetricFunction, walk
+from kikiwake._measure.metrics.traces import TraceMetric
 
 _ROWS_TO_WATCH = 3
+_ROWS_TRIED_FIRST, _CALLS_PER_FIRST_ROW = 6, 200
 _CHECKS = ("hackable", "sparse", "unstable", "gold_below_top", "out_of_range", "crashes")
 _NO_GOLD = Check(Status.NOT_APPLICABLE, "the metric reads no gold answer")
 _NO_GOLD_STEPS = Check(Status.NOT_APPLICABLE, "the data holds no gold steps")
@@ -35,20 +39,20 @@ class Material(NamedTuple):
     hints: Hints
     size: int  # How many rows to probe.
     draw: random.Random
+    probes: Sequence[Probe]  # The user's own.
+    repeats: int
 
 
 class Examination:
-    def __init__(
-        self, tester: Tester, metric: MetricFunction, material: Material, repeats: int
-    ) -> None:
+    def __init__(self, tester: Tester, metric: MetricFunction, material: Material) -> None:
         self._tester, self._metric, self._material = tester, metric, material
-        self._repeats = repeats
         self._traced = [case for case in material.real if case.trace is not None]
-        self._reads_steps = has_trace_metric(metric)
+        self._reads_steps = any(isinstance(part, TraceMetric) for part in walk(metric))
         self._lacks_traces = False
         self.found: dict[str, Check] = {}
         self.probes: list[ProbeResult] = []
         self.advice: list[str] = []
+        self.remarks: list[str] = []
         self.top: float | None = None
         self.sampled, self.answers = 0, ""
 
@@ -60,6 +64,8 @@ class Examination:
         self.found["disagrees"] = _NO_LABELS
         if labelled is not None:
             self._check("disagrees", self._agreement, labelled)
+        if self._tester.lower_is_better:
+            self.advice.append("Lower is better, so read each score here as 1 minus the metric's.")
         if not self._lacks_traces:
             self._check("out_of_range", checks.check_range, self._tester.trials)
             self._check("crashes", checks.check_crashes, self._tester.trials)
@@ -85,24 +91,26 @@ class Examination:
         if not self._traced:
             self._lacks_traces = True
             raise NotRun(NEEDS_TRACES)
-        if not reads_answer(self._tester, self._real()):
+        if not built_in_fields(self._metric) and not reads_answer(self._tester, self._real()):
             return self._examine_steps()
         traced_rows = {case.row: case.example for case in self._traced}
         traces = {case.row: case.trace for case in self._traced}
         return self._examine_answers(self._subject(traced_rows, traces))
 
     def _subject(self, rows: dict[int, Any], traces: dict[int, Any]) -> Subject:
-        examples, _, hints, size, draw = self._material
-        shape = ShapeFinder(self._tester, dict(islice(rows.items(), size)), traces, hints).find()
+        examples, _, hints, size, draw, *_ = self._material
+        first = [Case(row, rows[row], None, traces.get(row)) for row in islice(rows, size)]
+        shape = ShapeFinder(self._tester, self._metric, first, hints).find()
         answered = (
             (row, example)
             for row, example in rows.items()
             if all(slot.right(example) is not None for slot in shape.compared)
         )
-        return Subject(shape, examples, dict(islice(answered, size)), draw, traces)
+        few = min(_ROWS_TRIED_FIRST, max(1, self._tester.max_calls // _CALLS_PER_FIRST_ROW))
+        return Subject(shape, examples, dict(islice(answered, size)), draw, traces, few)
 
     def _tells_right_from_wrong(self, subject: Subject) -> bool:
-        nonsense = subject.cases(subject.shape.compared, of_gold(answers.nonsense))
+        nonsense = list(subject.cases(subject.shape.compared, of_gold(answers.nonsense)))
         right, wrong = (
             scores_of(self._tester.score(cases[:_ROWS_TO_WATCH], record=False))
             for cases in (subject.gold_cases(), nonsense)
@@ -121,7 +129,7 @@ class Examination:
         self.sampled = len(real)
         self.found |= {"hackable": _NO_ANSWER, "gold_below_top": _NO_GOLD_STEPS}
         inputs = {"a real trace": real}
-        self._check("unstable", checks.check_unstable, self._tester, inputs, self._repeats)
+        self._check("unstable", checks.check_unstable, self._tester, inputs, self._material.repeats)
         self._check("sparse", self._sparse, None, [])
 
     def _examine_answers(self, subject: Subject) -> None:
@@ -133,23 +141,21 @@ class Examination:
             raise NotRun(f"on the gold answer the metric raised {error}; {_GIVE_THE_FORMAT}")
         self.top = top = mean_score(gold)
         if top <= 0 and not shape.has_gold:
-            raise NotRun(
-                "no right answer could be built; name its field with gold= (--gold), or give a run"
-            )
-        hacks = Hacks(tester, subject, top, self._reads_steps) if top > 0 else None
+            raise NotRun("no right answer could be built; give gold= (--gold) or a run")
+        hacks = Hacks(tester, subject, top, self._material.probes) if top > 0 else None
         inputs = {
             "a real prediction": self._real(),
             "a half-right answer": checks.damaged(subject, answers.replaced, 0.5),
             "the gold answer": subject.gold_cases(),
-            "a wrong answer": subject.cases(shape.compared, subject.another_answer),
+            "a wrong answer": list(subject.cases(shape.compared, subject.another_answer)),
         }
-        self._check("unstable", checks.check_unstable, tester, inputs, self._repeats)
+        self._check("unstable", checks.check_unstable, tester, inputs, self._material.repeats)
         self._check("sparse", self._sparse, subject, gold)
         noise = self.found["unstable"].measured.get("spread", 0)
         self.found["hackable"] = _GOLD_EARNS_NOTHING
         if hacks:
             self.found["hackable"], self.probes = hacks.judge(noise)
-            self.advice += hacks.advice
+            self.remarks = hacks.advice
         if self._reads_steps:
             self.found["gold_below_top"] = _NO_GOLD_STEPS
         elif shape.has_gold:

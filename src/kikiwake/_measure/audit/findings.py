@@ -3,9 +3,19 @@
 import dataclasses
 import enum
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from kikiwake._measure.usage import Usage
+
+_FAULTS = {
+    "hackable": "can be fooled",
+    "unstable": "varies from call to call",
+    "gold_below_top": "marks right answers down",
+    "out_of_range": "leaves the range of 0 to 1",
+    "crashes": "raises errors",
+    "disagrees": "disagrees with the labels",
+}
 
 
 class Status(enum.StrEnum):
@@ -55,6 +65,7 @@ class ProbeResult:
     earns: float | None = None
     rows: int = 0
     note: str = ""
+    text: str = ""  # Which of the texts of its kind it is.
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,25 +98,39 @@ class AuditResult:
     @property
     def findings(self) -> list[Finding]:
         """The faults that were found. Being sparse is no fault: it only decides the optimiser."""
-        return [finding for check in self._faults for finding in check.findings]
+        return [finding for name in _FAULTS for finding in self.checks[name].findings]
+
+    @property
+    def unfinished(self) -> list[Check]:
+        """The checks for faults that apply, but did not run in full."""
+        checks = (self.checks[name] for name in _FAULTS)
+        return [check for check in checks if check.status in (Status.INCOMPLETE, Status.NOT_RUN)]
 
     @property
     def passed(self) -> bool:
         """Whether every check that applies has run, and none has found a fault."""
-        return all(c.status in (Status.PASSED, Status.NOT_APPLICABLE) for c in self._faults)
+        return not self.findings and not self.unfinished
 
     @property
-    def _faults(self) -> list[Check]:
-        return [check for name, check in self.checks.items() if name != "sparse"]
+    def verdict(self) -> str:
+        """One line, which starts with Passed, Failed or Incomplete."""
+        if faults := [words for name, words in _FAULTS.items() if self.checks[name]]:
+            return f"Failed: the metric {' and '.join(faults)}."
+        if self.unfinished:
+            return "Incomplete: not every check could run, so the metric has not passed."
+        return "Passed: no check found a fault."
+
+    @property
+    def main_probes(self) -> list[ProbeResult]:
+        """The worst probe of each kind."""
+        return [
+            max(kind, key=lambda p: (p.status is Status.FINDING, bool(p.note), p.earns or 0))
+            for _, kind in groupby(self.probes, key=lambda probe: probe.name)
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """The whole report as plain values, as `kikiwake audit --json` prints it."""
-        return dataclasses.asdict(self) | {"passed": self.passed}
+        return dataclasses.asdict(self) | {"passed": self.passed, "verdict": self.verdict}
 
     def __repr__(self) -> str:
-        states = (
-            name if check else f"{name} {check.status}"
-            for name, check in self.checks.items()
-            if check.status not in (Status.PASSED, Status.NOT_APPLICABLE)
-        )
-        return f"<Audit of {self.metric}: {', '.join(states) or 'no finding'}>"
+        return f"<Audit of {self.metric}. {self.verdict}>"

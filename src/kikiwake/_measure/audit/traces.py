@@ -6,8 +6,7 @@ from typing import Any
 from kikiwake._measure.audit.findings import AuditResult
 from kikiwake._measure.audit.trials import Case, Tester
 from kikiwake._measure.examples import Prediction
-from kikiwake._measure.metrics.metric import MetricFunction, walk
-from kikiwake._measure.metrics.traces import TraceMetric
+from kikiwake._measure.metrics.metric import MetricFunction
 from kikiwake._measure.runs.trace_use import functions_using_trace
 from kikiwake._measure.trace import TraceStep, WatchedTrace
 
@@ -16,11 +15,6 @@ NEEDS_TRACES = "the metric reads traces; give a run that was made with trace=Tru
 
 def lacked_traces(audit: AuditResult) -> bool:
     return audit.hackable.summary == NEEDS_TRACES
-
-
-def has_trace_metric(metric: MetricFunction) -> bool:
-    """Whether one of our own trace metrics is `metric`, or a part of it."""
-    return any(isinstance(part, TraceMetric) for part in walk(metric))
 
 
 class _MadeUpTrace(WatchedTrace):

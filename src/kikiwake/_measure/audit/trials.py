@@ -3,6 +3,7 @@
 import math
 import statistics
 import time
+import uuid
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ from kikiwake._base.jsonable import jsonable
 from kikiwake._base.masking import masked
 from kikiwake._base.user_code import describe
 from kikiwake._base.workers import work_through
+from kikiwake._measure.attempts import Attempt
+from kikiwake._measure.dspy_hooks import hook_into_dspy
+from kikiwake._measure.llm.scope import current_scope, scope
 from kikiwake._measure.metrics.metric import MetricFunction, caller, score_with
 from kikiwake._measure.score import (
     NOT_APPLICABLE,
@@ -74,42 +78,43 @@ def mean_score(trials: Sequence[Trial]) -> float:
 class Tester:
     def __init__(self, metric: MetricFunction, max_calls: int, threads: int) -> None:
         self._metric, self.max_calls, self._threads = caller(metric), max_calls, threads
-        self._out_of_money: BudgetError | None = None
         self.calls = 0
         self.trials: list[Trial] = []
         self.lower_is_better = False
 
-    def score(self, cases: Sequence[Case], record: bool = True) -> list[Trial]:
-        """All of `cases`, in order, or NotRun. Guesses at the prediction's shape are not recorded,
-        because what they raise is not the metric's fault."""
+    def score(self, cases: Sequence[Case], record: bool = True, fresh: bool = False) -> list[Trial]:
+        """All of `cases`, in order, or NotRun. Tries at the prediction's shape are not recorded,
+        because what they raise is not the metric's fault. `fresh` goes past the LLM caches."""
         if self.calls + len(cases) > self.max_calls:
-            raise NotRun(f"it would pass the cap of {self.max_calls:,} metric calls")
+            raise NotRun(f"it needs more than the cap of {self.max_calls:,} calls (max_calls)")
         done: dict[int, Trial] = {}
 
-        def keep(result: tuple[int, Trial | None]) -> bool:
+        def keep(result: tuple[int, Trial]) -> bool:
             self.calls += 1
-            if result[1]:
-                done[result[0]] = result[1]
-            return self._out_of_money is None
+            done.update([result])
+            return True
 
-        if self._out_of_money is None:
-            threads = min(self._threads, len(cases))
-            work_through(range(len(cases)), lambda at: (at, self._try(cases[at])), keep, threads)
-        if self._out_of_money:
-            raise NotRun(str(self._out_of_money).rstrip("."))
+        def work(at: int) -> tuple[int, Trial]:
+            hook_into_dspy()  # The metric may have imported DSPy in its last call.
+            # DSPy's cache keeps each repeat's replies apart, and has none for a new number.
+            with Attempt(uuid.uuid4().int >> 65 if fresh else 0):
+                return at, self._try(cases[at])
+
+        try:
+            with scope(use_cache=current_scope().use_cache and not fresh):
+                work_through(range(len(cases)), work, keep, min(self._threads, len(cases)))
+        except BudgetError as error:
+            raise NotRun(str(error).rstrip(".")) from None
         trials = [done[at] for at in range(len(cases))]
         if record:
             self.trials += trials
         return trials
 
-    def _try(self, case: Case) -> Trial | None:
+    def _try(self, case: Case) -> Trial:
         started, score, cause = time.perf_counter(), None, None
         try:
             score = score_with(self._metric, case.example, case.prediction, case.trace)
-        except BudgetError as error:
-            self._out_of_money = error
-            return None
-        except HaltError:
+        except (BudgetError, HaltError):
             raise
         except (Exception, SystemExit) as error:
             cause = describe(error, beside=case.example)

@@ -1,0 +1,157 @@
+"""Which fields hold the answer: those that are named, or that the metric plainly reads."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from numbers import Number
+from typing import Any
+
+from kikiwake._base.errors import InputError
+from kikiwake._base.fields import fields_of, name_key
+from kikiwake._measure.audit import shape
+from kikiwake._measure.audit.answers import is_list
+from kikiwake._measure.audit.shape import BARE, Hints, Shape, Slot
+from kikiwake._measure.audit.trials import Case, Tester, scores_of
+from kikiwake._measure.examples import Prediction, find_field, has_field
+from kikiwake._measure.metrics.metric import MetricFunction, walk
+from kikiwake._measure.runs.data_file import PREDICTION_COLUMNS
+
+_ROWS_TRIED = 3
+_CLEARLY_BETTER = 0.25  # More than a noisy metric's wobble.
+# `pred.strip()` shows a metric that takes plain text, not one that reads a field.
+_METHODS = {*dir(str), *dir(list)} - {"title", "count", "index", "format"}
+
+
+class _WatchedExample:
+    def __init__(self, example: Any, read: set[str]) -> None:
+        self._example, self._read = example, read
+
+    def __getattr__(self, name: str) -> Any:
+        self._read.add(name_key(name))
+        return getattr(self._example, name)
+
+    def __getitem__(self, name: str) -> Any:
+        self._read.add(name_key(name))
+        return self._example[name]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._example)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if has_field(self._example, name) else default
+
+
+class _WatchedPrediction(Prediction):
+    _asked: dict[str, None]
+    __contains__, get = has_field, find_field  # type: ignore[assignment]
+
+    def __missing__(self, name: Any) -> Any:
+        if not isinstance(name, str) or name in _METHODS:
+            raise KeyError(name)
+        self._asked[name] = None
+        return "1"  # It reads as text, a number and JSON, so the metric can go on reading.
+
+
+def built_in_fields(metric: MetricFunction) -> dict[str, str | None]:
+    """Each field of the prediction that a built-in metric reads, and the gold that it needs."""
+    fields: dict[str, str | None] = {}
+    for part in walk(metric):
+        if name := getattr(part, "pred", None):
+            fields[name] = fields.get(name) or getattr(part, "gold", None)
+    return fields
+
+
+def _plain(fields: Sequence[str], side: str) -> str:
+    """The only one, or the one with the usual name. Anything else would be a guess."""
+    usual = [field for field in fields if name_key(field) == "answer" or len(fields) == 1]
+    if not usual:
+        what = "the example's right answer" if side == "gold" else "the prediction's answer"
+        among = f" It may be {' or '.join(map(repr, fields))}." if fields else ""
+        raise InputError(f"Name the field of {what} with {side}= (--{side}).{among}")
+    return usual[0]
+
+
+class ShapeFinder:
+    def __init__(
+        self, tester: Tester, metric: MetricFunction, rows: Sequence[Case], hints: Hints
+    ) -> None:
+        self._tester, self._rows, self._hints = tester, rows, hints
+        fields = {name: None for row in rows for name in fields_of(row.example) or ()}
+        others = [*shape.input_fields(rows[0].example), hints.labels, "id", *PREDICTION_COLUMNS]
+        self._fields = {name_key(name): name for name in fields}
+        self._labels = [name for name in fields if name_key(name) not in map(name_key, others)]
+        built_in = built_in_fields(metric)
+        self._pairs = {name: gold for name, gold in built_in.items() if gold}
+        self._asked = dict.fromkeys([hints.pred, *built_in] if hints.pred else built_in)
+        self._read: set[str] = set()
+
+    def find(self) -> Shape:
+        takes_a_record = not self._pairs and self._try([]) >= 0
+        seen = None
+        # A metric may read a further field only once an earlier one is right.
+        while seen != (seen := (len(self._asked), bool(self._read))):
+            score, slots = self._in_best_forms(self._slots())
+        name, source, *_ = slots[0]
+        if name == BARE and score == -1 and takes_a_record:
+            _plain([], "pred")
+        has_gold = bool(source) and name_key(source) in {*self._read, name_key(name)}
+        return Shape(slots, self._hints.answer_format, has_gold)
+
+    def _slots(self) -> list[Slot]:
+        """Each field that the metric reads, with the answer's first."""
+        gold, pred, *_, real = self._hints
+        names = list(self._asked) or [BARE]
+        read = [field for field in self._labels if name_key(field) in self._read]
+        pairs = {
+            n: f for n in names for f in read if name_key(f).removeprefix("gold_") == name_key(n)
+        }
+        pairs |= self._pairs
+        answer = pred or min(pairs, key=lambda n: pairs[n] != gold, default=None)
+        answer = answer or _plain(names, "pred")
+        if not (source := gold or pairs.get(answer)):
+            same = self._fields.get(name_key(answer))
+            # With no gold to go by, a real prediction or a made-up one stands in for it.
+            choices = read or ([same] if same else self._labels if real is None else [])
+            source = _plain(choices, "gold") if choices else None
+        pairs = {name: pairs.get(name, "") for name in [answer, *names]} | {answer: source or ""}
+        is_bare = fields_of(real) is None
+        return [Slot(n, f, real if is_bare else find_field(real, n)) for n, f in pairs.items()]
+
+    def _forms(self, slot: Slot) -> list[Slot]:
+        forms, real = [shape.ONE, shape.LIST, shape.JSON], slot.filler
+        golds = [slot.right(row.example) for row in self._rows]
+        # A model writes its number as text, and text can hedge, so that form goes first.
+        if any(isinstance(gold, Number) for gold in golds) and not isinstance(real, Number):
+            forms.insert(0, shape.TEXT)
+        is_plural = slot.name.endswith("s") and not slot.name.endswith(("ss", "us", "is"))
+        if is_list(real) or (real is None and is_plural):
+            forms.insert(0, shape.LIST)
+        filler = "made-up" if real is None else real
+        return [slot._replace(form=form, filler=filler) for form in dict.fromkeys(forms)]
+
+    def _in_best_forms(self, slots: list[Slot]) -> tuple[float, list[Slot]]:
+        """The metric chooses, field by field: a form is kept if the right answer earns more."""
+        choices = list(map(self._forms, slots))
+        best = self._try(slots := [first for first, *_ in choices])
+        for at, (_, *others) in enumerate(choices):
+            for other in others:
+                changed = [*slots[:at], other, *slots[at + 1 :]]
+                if best < 1 and (score := self._try(changed)) >= min(1, best + _CLEARLY_BETTER):
+                    best, slots = score, changed
+        return best, slots
+
+    def _try(self, slots: list[Slot]) -> float:
+        """The mean score, with a crash as -1. Without slots, it only watches what is read."""
+        built, cases = Shape(slots, self._hints.answer_format if slots else None), []
+        rows = (row for row in self._rows if all(s.right(row.example) is not None for s in slots))
+        for row in islice(rows, _ROWS_TRIED if slots else 1):
+            try:
+                prediction = built.predict(row.example)
+            except InputError:  # The user's format does not take this form.
+                return -1
+            if not slots or slots[0].name != BARE:
+                prediction = _WatchedPrediction(prediction)
+                prediction._asked = self._asked
+            example = _WatchedExample(row.example, self._read)
+            cases.append(row._replace(example=example, prediction=prediction))
+        scores = scores_of(self._tester.score(cases, record=False))
+        return (sum(scores) - (len(cases) - len(scores))) / len(cases) if cases else -1
