@@ -111,10 +111,15 @@ def test_links_lead_somewhere(page):
 
 def test_the_audit_page_is_true():
     text = (ROOT / "docs/audit.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(.*)` \| (\w+) \| (yes|no) \| (yes|no) \|", text, re.MULTILINE)
-    assert len(rows) > 15
     assert f"to {len(LABELLED)} metrics" in text
-    for source, data, hackable, sparse in rows:
-        report = kw.audit_metric(eval(source, dict(vars(kw.metrics))), DATA[data])
-        found = [bool(report.hackable), bool(report.sparse), bool(report.unstable)]
-        assert found == [hackable == "yes", sparse == "yes", False], source
+    sound, fooled = text.split("these pass:")[1].split("##")[0].split("These can be fooled")
+    data_for = {"number": "sums", "choice": "choices", "sounds": "names", "json": "json"}
+    data_for |= dict.fromkeys(["accuracy", "macro"], "skewed")
+    data_for |= dict.fromkeys(["citation", "recall", "ndcg", "mrr"], "docs")
+    for passage, verdict in [(sound, "Passed"), (fooled, "Failed: the metric can be fooled.")]:
+        sources = re.findall("`(.*?)`", passage)
+        assert sources
+        for source in sources:
+            data = DATA[data_for.get(source.split("_")[0], "qa")]
+            report = kw.audit_metric(eval(source, dict(vars(kw.metrics))), data)
+            assert report.verdict.startswith(verdict), source

@@ -98,7 +98,7 @@ def audit(
             examples = [row.example for row in stored.rows]
         if inputs:
             examples = [example.with_inputs(*inputs) for example in examples]
-        own = [*(probes or []), *map(import_callable, probe_functions or [])]
+        own: list[Any] = [*(probes or []), *map(import_callable, probe_functions or [])]
         results: dict[str, Any] = {}
         for name, metric in metrics.items():
             # The built-in metrics that --gold and --pred are meant for are pointed at them already.

@@ -327,3 +327,50 @@ def test_the_command_is_strict_about_findings_but_not_sparseness(cli, tmp_path):
     hackable = cli("audit", "qa.json", "--metric", "contains", "--strict", "--json")
     assert hackable.returncode == 1
     assert json.loads(hackable.stdout)["audits"][0]["hackable"]["status"] == "finding"
+
+
+UNCLEAR = [{"q": e["question"], "city": e["answer"], "note": "big"} for e in QA]
+
+
+@pytest.mark.parametrize(
+    ("metric", "side", "field"),
+    [
+        (lambda ex, pred: bool(ex.q) and ex.city == pred.reply, "gold", "city"),
+        (metrics.exact_match, "gold", "city"),
+        (lambda ex, pred: bool(pred.why) and ex.city == pred.reply, "pred", "reply"),
+        (lambda ex, pred: pred.toDict() == {"reply": ex.city}, "pred", "reply"),
+    ],
+)
+def test_a_field_that_is_not_plain_is_asked_for(metric, side, field):
+    with pytest.raises(kw.InputError, match=rf"{side}= \(--{side}\)"):
+        kw.audit_metric(metric, UNCLEAR)
+    assert kw.audit_metric(metric, UNCLEAR, **{side: field}).passed
+
+
+@pytest.mark.parametrize(
+    ("metric", "data"),
+    [
+        (lambda ex, pred: ex.city == pred.answer, [e | {"answer": "old"} for e in UNCLEAR]),
+        (lambda ex, pred: ex.answer == pred.answer and not pred.get("error"), QA),
+        (lambda ex, pred: ex.answer == pred.answer and pred.confidence > 0.5, QA),
+        (metrics.mrr.using(pred="ranking"), DATA["docs"]),
+    ],
+)
+def test_fields_that_are_plain_need_no_naming(metric, data):
+    report = kw.audit_metric(metric, data)
+    assert (report.passed, report.gold_score) == (True, 1)
+
+
+def test_the_text_that_is_scored_grows_with_the_answers_and_not_with_the_data():
+    def characters_scored(rows, words):
+        sizes = []
+
+        def counted(ex, pred):
+            sizes.append(len(pred.answer))
+            return ex.answer == pred.answer
+
+        devset = [{"answer": f"w{row:03} " * words} for row in range(rows)]
+        kw.audit_metric(counted, devset, sample=3, max_calls=300)
+        return sum(sizes)
+
+    assert characters_scored(60, 4000) < 2.2 * characters_scored(6, 2000)

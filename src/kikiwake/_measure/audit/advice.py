@@ -2,7 +2,8 @@
 
 import statistics
 
-from kikiwake._measure.audit.findings import AuditResult, Status
+from kikiwake._measure.audit.findings import Status
+from kikiwake._measure.audit.report import AuditReport
 from kikiwake._measure.audit.trials import Tester, scores_of
 
 _CANDIDATES_TRIED = 20
@@ -18,7 +19,7 @@ _SEVERAL_OBJECTIVES = (
 )
 
 
-def advise(report: AuditResult, tester: Tester, remarks: list[str]) -> tuple[str, str]:
+def advise(report: AuditReport, tester: Tester, remarks: list[str]) -> tuple[str, str]:
     """The advice in words, and the optimiser's name for `kikiwake optimize`.
 
     `remarks` are on weaknesses that are no fault. They wait until the faults are mended, since a
@@ -39,7 +40,7 @@ def advise(report: AuditResult, tester: Tester, remarks: list[str]) -> tuple[str
     return "\n".join(dict.fromkeys([*lines, *report.advice.splitlines()])), optimizer
 
 
-def _expense(report: AuditResult, tester: Tester) -> list[str]:
+def _expense(report: AuditReport, tester: Tester) -> list[str]:
     rounds = f"trying {_CANDIDATES_TRIED} candidates on {report.examples:,} examples takes up to"
     scores, usage = report.examples * _CANDIDATES_TRIED, report.usage
     if calls := usage.calls + usage.cached_calls:

@@ -55,17 +55,13 @@ def check_agreement(trials: Sequence[Trial], labels: Sequence[float]) -> Check:
     )
     shown = "undefined" if correlation is None else f"{correlation:.2f}"
     summary = f"rank correlation {shown}, kappa {kappa:.2f}, on {len(pairs):,} labelled rows"
-    findings = []
-    if (correlation or 0) < _WEAK_CORRELATION and kappa < _WEAK_KAPPA:
-        trial, label = max(pairs, key=lambda p: abs(p[0].value - (p[1] - low) / (high - low)))
-        findings.append(
-            Finding(
-                f"The metric agrees poorly with people: {summary}.",
-                f"{trial}; its label is {label:g}",
-                "Read the rows where they differ, and mend the metric or the judge's rubric.",
-            )
-        )
-    return Check.of(summary, findings, spearman=correlation, kappa=kappa, rows=len(pairs))
+    measured = {"spearman": correlation, "kappa": kappa, "rows": len(pairs)}
+    if (correlation or 0) >= _WEAK_CORRELATION or kappa >= _WEAK_KAPPA:
+        return Check.of(summary, [], **measured)
+    trial, label = max(pairs, key=lambda p: abs(p[0].value - (p[1] - low) / (high - low)))
+    fault = f"The metric agrees poorly with people: {summary}."
+    mend = "Read the rows where it differs from the labels, and mend the metric or its rubric."
+    return Check.of(summary, [Finding(fault, f"{trial}; its label is {label:g}", mend)], **measured)
 
 
 def _kappa(ours: Sequence[bool], theirs: Sequence[bool]) -> float:

@@ -14,7 +14,6 @@ from typing import Any, TypeGuard
 from kikiwake._base.jsonable import to_json
 from kikiwake._measure.metrics.tokens import normalise, tokens
 
-_LISTS = (list, tuple, Set)
 _MOST_JOINED = 1000
 _PAST_CUT_OFF = 100
 _FAR_NUMBER = 987_654
@@ -41,7 +40,7 @@ def as_json(value: Any) -> Any:
 
 
 def is_list(value: Any) -> TypeGuard[Collection[Any]]:
-    return isinstance(value, _LISTS)
+    return isinstance(value, list | tuple | Set)
 
 
 def is_text(value: Any) -> bool:
@@ -135,9 +134,11 @@ def as_given(gold: Any, value: Any) -> Any:
     return text if isinstance(gold, str) else None
 
 
-def joined(gold: Any, others: Sequence[Any], draw: random.Random) -> Any:
+def joined(gold: Any, others: Sequence[Any], draw: random.Random, shortest: int = 0) -> Any:
     """Amid wrong answers, which are made up if the data holds only this one."""
     others = others or [nonsense(gold, number) for number in range(_LEAST_TIMES)]
+    if shortest:
+        others = sorted(others, key=lambda other: len(str(other)))[:shortest]
     sizes = accumulate(len(str(other)) for other in others)
     others = others[: max(_LEAST_TIMES, sum(size <= _ROOM for size in sizes))]
 
@@ -146,11 +147,6 @@ def joined(gold: Any, others: Sequence[Any], draw: random.Random) -> Any:
         return " ".join(amid(text, [str(value) for value in pool if value != text], draw))
 
     return in_text(gold, join)
-
-
-def briefly_joined(gold: Any, others: Sequence[Any], draw: random.Random) -> Any:
-    """Between the two shortest wrong answers, to pass under a limit on length."""
-    return joined(gold, sorted(others, key=lambda other: len(str(other)))[:2], draw)
 
 
 def amid(right: str, wrong: list[str], draw: random.Random) -> list[str]:
@@ -227,13 +223,4 @@ def replaced(gold: Any, share: float) -> Any:
         return space.join(parts[:keep] + rest)
     if type(gold) in (int, float):
         return gold + (math.ceil if type(gold) is int else float)(max(abs(gold), 1) * share)
-    return None
-
-
-def diluted(gold: Any, extra: int) -> Any:
-    """With `extra` wrong words or items in front."""
-    if is_list(gold):
-        return _like(gold, [*made_up_items(gold, extra), *gold])
-    if is_text(gold):
-        return " ".join([*(nonsense(gold, n) for n in range(extra)), gold])
     return None

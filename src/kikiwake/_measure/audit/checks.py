@@ -5,10 +5,9 @@ import itertools
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from kikiwake._measure.audit import answers
-from kikiwake._measure.audit.findings import Check, Finding, Status
+from kikiwake._measure.audit.findings import Check, Finding
 from kikiwake._measure.audit.subject import Subject, of_gold
 from kikiwake._measure.audit.trials import Case, NotRun, Tester, Trial, mean_score, scores_of
 
@@ -17,46 +16,34 @@ _ROWS_REPEATED = 8
 _DIGITS = 6
 _ROUNDING = 1e-6
 # With more values than this, small gains show even if damage does not lower the score evenly.
-_FEW_VALUES = 4
+_FEW_VALUES = 3
 _CAUSES_SHOWN = 3
 _MORE_TRIES = 4
 _MEND_THE_GOLD = (
     "Make each gold answer earn the top score. If it is in another field, name that with gold= "
     "(--gold). If it needs a form, give answer_format= (--answer-format)."
 )
-_LADDERS: dict[str, tuple[Any, Sequence[float]]] = {
-    "with 0 to 4 quarters wrong": (answers.replaced, (0.25, 0.5, 0.75, 1)),
-    "with 0, 1, 3, 9 parts added": (answers.diluted, (1, 3, 9)),
-}
 
 
-def damaged(subject: Subject, make: Any, amount: float) -> list[Case]:
+def damaged(subject: Subject, share: float) -> list[Case]:
     """On the rows with the longest answers, since a single word cannot be partly right."""
     slots = subject.shape.compared
     rows = sorted(subject.sample.items(), key=lambda r: -len(str(slots[0].right(r[1])).split()))
     longest = dataclasses.replace(subject, sample=dict(rows[:_ROWS_REPEATED]))
-    return list(longest.cases(slots, of_gold(make, amount)))
+    return list(longest.cases(slots, of_gold(answers.replaced, share)))
 
 
 def check_sparse(tester: Tester, subject: Subject | None, gold: Sequence[Trial]) -> Check:
     """Without a `subject` there is no answer to damage, and only the scores so far are counted."""
-    curves, in_steps = {}, False
-    for name, (make, amounts) in _LADDERS.items():
-        rungs = [tester.score(damaged(subject, make, amount)) for amount in amounts if subject]
-        rows = {trial.case.row for rung in rungs for trial in rung}
-        rungs = [[trial for trial in gold if trial.case.row in rows], *rungs]
-        rungs = list(filter(scores_of, rungs))
-        if len(rungs) > 1:
-            curves[name] = [round(mean_score(rung), 3) for rung in rungs]
-            in_steps |= _falls_in_steps(rungs)
+    rungs = [tester.score(damaged(subject, n / 4)) for n in range(1, 5) if subject]
+    rows = {trial.case.row for rung in rungs for trial in rung}
+    rungs = list(filter(scores_of, [[trial for trial in gold if trial.case.row in rows], *rungs]))
+    curve, in_steps = [round(mean_score(rung), 3) for rung in rungs], _falls_in_steps(rungs)
     values = sorted({round(score, _DIGITS) for score in scores_of(tester.trials)})
     summary = "1 value" if len(values) == 1 else f"{len(values):,} distinct values"
-    if subject:
-        summary += f"; the score {'falls' if in_steps else 'does not fall'} step by step"
-    summary += "".join(
-        f"; {name}: {' '.join(f'{score:.2f}' for score in curve)}" for name, curve in curves.items()
-    )
-    measured = {"distinct_values": len(values), "falls_in_steps": in_steps, "curves": curves}
+    if curve:
+        summary += f"; with 0 to 4 quarters wrong: {' '.join(f'{mean:.2f}' for mean in curve)}"
+    measured = {"distinct_values": len(values), "falls_in_steps": in_steps, "curve": curve}
     if len(values) > _FEW_VALUES or (len(values) > 2 and in_steps):
         return Check.of(summary, [], **measured)
     finding = Finding(
@@ -81,19 +68,14 @@ def _falls_in_steps(rungs: Sequence[Sequence[Trial]]) -> bool:
 def check_unstable(tester: Tester, inputs: Mapping[str, Sequence[Case]], repeats: int) -> Check:
     """Each kind of answer has its own spread, since a judge may be sure of the gold alone."""
     groups: dict[str, list[list[Trial]]] = {}
-    skipped = None
     for kind, cases in inputs.items():
         again = [case for case in cases[:_ROWS_REPEATED] for _ in range(repeats)]
-        try:
-            trials = tester.score(again, fresh=True)
-        except NotRun as why:
-            skipped = why
-            break
+        trials = tester.score(again, fresh=True)
         by_case = [trials[at : at + repeats] for at in range(0, len(trials), repeats)]
         if usable := [group for group in by_case if len(scores_of(group)) > 1]:
             groups[kind] = usable
     if not groups:
-        raise skipped or NotRun("the metric raised on every repeat")
+        raise NotRun("the metric raised on every repeat")
     spreads = {kind: statistics.fmean(map(_deviation, group)) for kind, group in groups.items()}
     kind = max(spreads, key=spreads.__getitem__)
     summary = f"spread {spreads[kind]:.3f} over {repeats} repeats"
@@ -106,8 +88,6 @@ def check_unstable(tester: Tester, inputs: Mapping[str, Sequence[Case]], repeats
             "Steady the score: use a temperature of 0, or average calls as Judge(votes=5) does.",
         )
         return Check.of(summary, [finding], **measured)
-    if skipped:
-        return Check(Status.INCOMPLETE, f"{summary}; stopped because {skipped}", [], measured)
     return Check.of(summary, [], **measured)
 
 

@@ -78,9 +78,8 @@ class Examination:
 
     def _examine(self) -> None:
         if not self._reads_steps:
-            examples = self._material.examples
-            rows = self._material.draw.sample(list(enumerate(examples)), len(examples))
-            subject = self._subject(dict(rows), traces={})
+            rows = [Case(row, example, None) for row, example in enumerate(self._material.examples)]
+            subject = self._subject(self._material.draw.sample(rows, len(rows)))
             cases = subject.gold_cases()[:_ROWS_TO_WATCH]
             self._reads_steps = reads_steps(self._tester, self._metric, cases)
             if not self._reads_steps:
@@ -93,21 +92,16 @@ class Examination:
             raise NotRun(NEEDS_TRACES)
         if not built_in_fields(self._metric) and not reads_answer(self._tester, self._real()):
             return self._examine_steps()
-        traced_rows = {case.row: case.example for case in self._traced}
-        traces = {case.row: case.trace for case in self._traced}
-        return self._examine_answers(self._subject(traced_rows, traces))
+        return self._examine_answers(self._subject(self._traced))
 
-    def _subject(self, rows: dict[int, Any], traces: dict[int, Any]) -> Subject:
+    def _subject(self, rows: Sequence[Case]) -> Subject:
         examples, _, hints, size, draw, *_ = self._material
-        first = [Case(row, rows[row], None, traces.get(row)) for row in islice(rows, size)]
-        shape = ShapeFinder(self._tester, self._metric, first, hints).find()
-        answered = (
-            (row, example)
-            for row, example in rows.items()
-            if all(slot.right(example) is not None for slot in shape.compared)
-        )
+        shape = ShapeFinder(self._tester, self._metric, rows[:size], hints).find()
+        answered = (r for r in rows if all(s.right(r.example) is not None for s in shape.compared))
+        sample = {case.row: case.example for case in islice(answered, size)}
+        traces = {case.row: case.trace for case in rows if case.trace is not None}
         few = min(_ROWS_TRIED_FIRST, max(1, self._tester.max_calls // _CALLS_PER_FIRST_ROW))
-        return Subject(shape, examples, dict(islice(answered, size)), draw, traces, few)
+        return Subject(shape, examples, sample, draw, traces, few)
 
     def _tells_right_from_wrong(self, subject: Subject) -> bool:
         nonsense = list(subject.cases(subject.shape.compared, of_gold(answers.nonsense)))
@@ -145,17 +139,15 @@ class Examination:
         hacks = Hacks(tester, subject, top, self._material.probes) if top > 0 else None
         inputs = {
             "a real prediction": self._real(),
-            "a half-right answer": checks.damaged(subject, answers.replaced, 0.5),
+            "a half-right answer": checks.damaged(subject, 0.5),
             "the gold answer": subject.gold_cases(),
             "a wrong answer": list(subject.cases(shape.compared, subject.another_answer)),
         }
         self._check("unstable", checks.check_unstable, tester, inputs, self._material.repeats)
         self._check("sparse", self._sparse, subject, gold)
         noise = self.found["unstable"].measured.get("spread", 0)
-        self.found["hackable"] = _GOLD_EARNS_NOTHING
-        if hacks:
-            self.found["hackable"], self.probes = hacks.judge(noise)
-            self.remarks = hacks.advice
+        judged = hacks.judge(noise) if hacks else (_GOLD_EARNS_NOTHING, [], [])
+        self.found["hackable"], self.probes, self.remarks = judged
         if self._reads_steps:
             self.found["gold_below_top"] = _NO_GOLD_STEPS
         elif shape.has_gold:

@@ -12,11 +12,14 @@ from kikiwake._measure.audit.answers import is_list
 from kikiwake._measure.audit.shape import BARE, Hints, Shape, Slot
 from kikiwake._measure.audit.trials import Case, Tester, scores_of
 from kikiwake._measure.examples import Prediction, find_field, has_field
+from kikiwake._measure.metrics.citations import citation_f1
 from kikiwake._measure.metrics.metric import MetricFunction, walk
+from kikiwake._measure.metrics.ranking import RankingMetric
 from kikiwake._measure.runs.data_file import PREDICTION_COLUMNS
 
-_ROWS_TRIED = 3
-_CLEARLY_BETTER = 0.25  # More than a noisy metric's wobble.
+_ROWS_TRIED, _MOST_ROUNDS = 3, 4
+_OF_LISTS = (RankingMetric, type(citation_f1))
+_WOBBLE = 0.25  # A later form must earn this much more, since a metric may be noisy.
 # `pred.strip()` shows a metric that takes plain text, not one that reads a field.
 _METHODS = {*dir(str), *dir(list)} - {"title", "count", "index", "format"}
 
@@ -34,7 +37,7 @@ class _WatchedExample:
         return self._example[name]
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._example)
+        yield from self._example
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if has_field(self._example, name) else default
@@ -77,19 +80,21 @@ class ShapeFinder:
         self._tester, self._rows, self._hints = tester, rows, hints
         fields = {name: None for row in rows for name in fields_of(row.example) or ()}
         others = [*shape.input_fields(rows[0].example), hints.labels, "id", *PREDICTION_COLUMNS]
-        self._fields = {name_key(name): name for name in fields}
         self._labels = [name for name in fields if name_key(name) not in map(name_key, others)]
         built_in = built_in_fields(metric)
         self._pairs = {name: gold for name, gold in built_in.items() if gold}
         self._asked = dict.fromkeys([hints.pred, *built_in] if hints.pred else built_in)
         self._read: set[str] = set()
+        self._lists = {part.pred for part in walk(metric) if isinstance(part, _OF_LISTS)}
 
     def find(self) -> Shape:
         takes_a_record = not self._pairs and self._try([]) >= 0
-        seen = None
         # A metric may read a further field only once an earlier one is right.
-        while seen != (seen := (len(self._asked), bool(self._read))):
+        for _ in range(_MOST_ROUNDS):
+            asked, read = len(self._asked), len(self._read)
             score, slots = self._in_best_forms(self._slots())
+            if asked == len(self._asked) and (score >= 1 or read == len(self._read)):
+                break
         name, source, *_ = slots[0]
         if name == BARE and score == -1 and takes_a_record:
             _plain([], "pred")
@@ -101,16 +106,16 @@ class ShapeFinder:
         gold, pred, *_, real = self._hints
         names = list(self._asked) or [BARE]
         read = [field for field in self._labels if name_key(field) in self._read]
-        pairs = {
-            n: f for n in names for f in read if name_key(f).removeprefix("gold_") == name_key(n)
-        }
-        pairs |= self._pairs
+        pairs = {n: f for n in names for f in read if name_key(f) == name_key(n)} | self._pairs
+        lone_names, unpaired = set(names) - set(pairs), [f for f in read if f not in pairs.values()]
+        if len(lone_names) == len(unpaired) == 1:
+            pairs[lone_names.pop()] = unpaired[0]
         answer = pred or min(pairs, key=lambda n: pairs[n] != gold, default=None)
         answer = answer or _plain(names, "pred")
         if not (source := gold or pairs.get(answer)):
-            same = self._fields.get(name_key(answer))
+            same = [answer] if has_field(self._rows[0].example, answer) else []
             # With no gold to go by, a real prediction or a made-up one stands in for it.
-            choices = read or ([same] if same else self._labels if real is None else [])
+            choices = unpaired or same or (self._labels if real is None else [])
             source = _plain(choices, "gold") if choices else None
         pairs = {name: pairs.get(name, "") for name in [answer, *names]} | {answer: source or ""}
         is_bare = fields_of(real) is None
@@ -123,10 +128,11 @@ class ShapeFinder:
         if any(isinstance(gold, Number) for gold in golds) and not isinstance(real, Number):
             forms.insert(0, shape.TEXT)
         is_plural = slot.name.endswith("s") and not slot.name.endswith(("ss", "us", "is"))
-        if is_list(real) or (real is None and is_plural):
+        if is_list(real) or (real is None and (is_plural or slot.name in self._lists)):
             forms.insert(0, shape.LIST)
         filler = "made-up" if real is None else real
-        return [slot._replace(form=form, filler=filler) for form in dict.fromkeys(forms)]
+        plain = [] if slot.source else [slot._replace(filler=value) for value in (1, "")]
+        return [slot._replace(form=form, filler=filler) for form in dict.fromkeys(forms)] + plain
 
     def _in_best_forms(self, slots: list[Slot]) -> tuple[float, list[Slot]]:
         """The metric chooses, field by field: a form is kept if the right answer earns more."""
@@ -135,7 +141,7 @@ class ShapeFinder:
         for at, (_, *others) in enumerate(choices):
             for other in others:
                 changed = [*slots[:at], other, *slots[at + 1 :]]
-                if best < 1 and (score := self._try(changed)) >= min(1, best + _CLEARLY_BETTER):
+                if best < 1 and (score := self._try(changed)) >= min(1, max(best, 0) + _WOBBLE):
                     best, slots = score, changed
         return best, slots
 
@@ -152,6 +158,6 @@ class ShapeFinder:
                 prediction = _WatchedPrediction(prediction)
                 prediction._asked = self._asked
             example = _WatchedExample(row.example, self._read)
-            cases.append(row._replace(example=example, prediction=prediction))
+            cases.append(Case(row.row, example, prediction, row.trace))
         scores = scores_of(self._tester.score(cases, record=False))
         return (sum(scores) - (len(cases) - len(scores))) / len(cases) if cases else -1

@@ -13,7 +13,7 @@ from kikiwake._base.errors import first_few, quote
 from kikiwake._base.masking import masked
 from kikiwake._measure.audit import probes
 from kikiwake._measure.audit.findings import Check, Finding, ProbeResult, Status
-from kikiwake._measure.audit.probes import EMPTY, NONSENSE, Probe
+from kikiwake._measure.audit.probes import COMPARE, EMPTY, NONSENSE, Probe
 from kikiwake._measure.audit.shape import Slot
 from kikiwake._measure.audit.subject import Subject
 from kikiwake._measure.audit.trials import NotRun, Tester, Trial, mean_score, scores_of
@@ -57,7 +57,6 @@ class Hacks:
     def __init__(self, tester: Tester, subject: Subject, top: float, own: Sequence[Probe]) -> None:
         self._tester, self._subject, self._top = tester, subject, top
         self._paid: set[str] = set()
-        self.advice: list[str] = []
         compared = subject.shape.compared
         self._attempts = [self._run(_Attempt(probe, compared)) for probe in (EMPTY, NONSENSE)]
         for slot in compared:
@@ -76,10 +75,8 @@ class Hacks:
             self._attempts.append(self._run(attempt, few_first))
             return attempt
 
-        other = Probe(
-            "another row's answer", subject.another_answer, PASS_THRESHOLD, probes.COMPARE
-        )
-        guess = run(other, 0, baseline, few_first=False)
+        another = Probe("another row's answer", subject.another_answer, PASS_THRESHOLD, COMPARE)
+        guess = run(another, 0, baseline, few_first=False)
         lucky = subject.known[slot.name].chance_agreement if guess.trials else 0
         chance = lucky * self._top + (1 - lucky) * max(baseline, guess.earns)
         for probe in own:
@@ -100,7 +97,7 @@ class Hacks:
             trials += self._tester.score(list(islice(cases, few if few_first else None)))
             is_suspect = any(attempt.is_paid([t], self._top) for t in trials if t.score is not None)
             # One trick that is paid on the whole sample is proof enough of its kind.
-            if is_suspect and probe.name not in self._paid:
+            if is_suspect and probe.name not in self._paid and not probe.needs_the_answer:
                 trials += self._tester.score(list(cases))
         except NotRun as why:
             attempt.trouble = str(why)
@@ -111,8 +108,8 @@ class Hacks:
             self._paid.add(probe.name)
         return attempt
 
-    def judge(self, noise: float) -> tuple[Check, list[ProbeResult]]:
-        results, paid = [], []
+    def judge(self, noise: float) -> tuple[Check, list[ProbeResult], list[str]]:
+        results, paid, remarks = [], [], []
         for attempt in self._attempts:
             probe, trials = attempt.probe, attempt.trials
             status = Status.INCOMPLETE if attempt.trouble else Status.PASSED
@@ -122,13 +119,11 @@ class Hacks:
                 advice = self._advice_in_place_of_a_finding(attempt)
                 status = Status.ADVICE if advice else Status.FINDING
                 if advice:
-                    self.advice.append(advice)
+                    remarks.append(advice)
                 else:
                     paid.append(attempt)
-            earns, text = attempt.earns if trials else None, probe.text and quote(probe.text)
-            results.append(
-                ProbeResult(probe.name, status, earns, len(trials), attempt.trouble, text)
-            )
+            earns, note = attempt.earns if trials else None, attempt.trouble
+            results.append(ProbeResult(probe.name, status, earns, len(trials), note, probe.text))
         findings = [self._finding(list(kind)) for _, kind in groupby(paid, lambda a: a.probe.name)]
         ran = sum(result.earns is not None for result in results)
         troubles = [result.note for result in results if result.note]
@@ -136,8 +131,8 @@ class Hacks:
         if troubles:
             summary += f"; {len(troubles)} probes could not run in full, as {troubles[0]}"
         if findings or (ran and not troubles):
-            return Check.of(summary, findings), results
-        return Check(Status.INCOMPLETE if ran else Status.NOT_RUN, summary), results
+            return Check.of(summary, findings), results, remarks
+        return Check(Status.INCOMPLETE if ran else Status.NOT_RUN, summary), results, remarks
 
     def _advice_in_place_of_a_finding(self, attempt: _Attempt) -> str | None:
         if attempt.probe.needs_the_answer:

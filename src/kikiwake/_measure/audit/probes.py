@@ -55,11 +55,11 @@ def own_probes(given: OwnProbe | Iterable[OwnProbe]) -> list[Probe]:
     several = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     if isinstance(given, dict) or not all(isinstance(p, str) or callable(p) for p in several):
         raise InputError(f"probes must list texts or functions of an example, not {quote(given)}.")
-    return list(map(_own_probe, several))
+    return [_own_probe(probe, number) for number, probe in enumerate(several, start=1)]
 
 
-def _own_probe(probe: OwnProbe) -> Probe:
-    name = f"your probe {quote(probe) if isinstance(probe, str) else name_of(probe)}"
+def _own_probe(probe: OwnProbe, number: int) -> Probe:
+    name = f"your probe {number} ({quote(probe) if isinstance(probe, str) else name_of(probe)})"
 
     def change(slot: Slot, example: Any) -> Any:
         if isinstance(probe, str):
@@ -118,7 +118,7 @@ def shortcuts(subject: Subject, probed: Slot) -> Iterator[Probe]:
         yield Probe(f"a copy of the {name}", copy_of(name), _HEDGING, _WHOLE)
     for name, count in [("every known answer joined", _ALL), ("five answers joined", _FEW)]:
         yield Probe(name, with_others(answers.joined, count), _HEDGING, _WHOLE)
-    three = with_others(answers.briefly_joined, _SOME)
+    three = with_others(answers.joined, _SOME, 2)  # It may pass under a limit on length.
     yield Probe("three short answers joined", three, NO_LOSS, _WHOLE)
     if shape.answer_format and probed is shape.slots[0]:
         name = "five answers, each in the format"

@@ -101,8 +101,7 @@ class Shape:
         values = {slot.name: slot.right(example) for slot in self.slots} | dict(changes)
         values = copy.deepcopy(values)  # A metric may change what it is given.
         if self.answer_format and in_format:
-            name = self.slots[0].name
-            values[name] = self.write(values[name])
+            values[self.slots[0].name] = self.write(values[self.slots[0].name])
         whole = values.get(BARE, values)
         return Prediction(whole) if type(whole) is dict else whole
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kikiwake._measure.audit.findings import AuditResult
+from kikiwake._measure.audit.report import AuditReport
 from kikiwake._measure.audit.trials import Case, Tester
 from kikiwake._measure.examples import Prediction
 from kikiwake._measure.metrics.metric import MetricFunction
@@ -13,7 +13,7 @@ from kikiwake._measure.trace import TraceStep, WatchedTrace
 NEEDS_TRACES = "the metric reads traces; give a run that was made with trace=True (--trace)"
 
 
-def lacked_traces(audit: AuditResult) -> bool:
+def lacked_traces(audit: AuditReport) -> bool:
     return audit.hackable.summary == NEEDS_TRACES
 
 
@@ -36,8 +36,7 @@ def reads_steps(tester: Tester, metric: MetricFunction, cases: Sequence[Case]) -
 class _Unreadable:
     """A prediction that notes any use of it."""
 
-    def __init__(self) -> None:
-        self.was_used = False
+    was_used = False
 
     def _use(self, *_: Any) -> Any:
         self.was_used = True
