@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kikiwake._base.options import Option
-from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options, report
 from kikiwake._cli.flags import with_flags
+from kikiwake._measure.runs.data_options import DataOptions
 
 if TYPE_CHECKING:
     from kikiwake._measure.llm.client import Estimate
@@ -68,7 +68,7 @@ def audit(
     dry_run: llm.DryRun = False,
     calls: llm.LlmOptions,
     judge_options: llm.JudgeOptions,
-    table: TableOptions,
+    table: DataOptions,
     report_path: report.Report = None,
     as_json: options.JsonFlag = False,
 ) -> None:

@@ -9,22 +9,20 @@ from kikiwake._base.errors import InputError, quote
 from kikiwake._base.fields import name_key
 from kikiwake._measure.audit.findings import Check, Finding
 from kikiwake._measure.audit.trials import NotRun, Trial
+from kikiwake._measure.calibration.labels import LABEL_WORDS
 from kikiwake._measure.score import PASS_THRESHOLD
 
-_WORDS = {
-    **dict.fromkeys(["true", "yes", "pass", "good", "correct", "○", "〇"], 1.0),
-    **dict.fromkeys(["false", "no", "fail", "bad", "incorrect", "×"], 0.0),
-}
 _FEWEST_LABELS = 5
 _WEAK_CORRELATION, _WEAK_KAPPA = 0.5, 0.4
 
 
 def as_label(value: Any, row: int) -> float | None:
     """None for a row that nobody labelled."""
-    if value is None or value == "" or value != value:
+    value = LABEL_WORDS.get(name_key(value), value)
+    if value is None:
         return None
     try:
-        label = _WORDS[name_key(value)] if name_key(value) in _WORDS else float(value)
+        label = float(value)
     except (TypeError, ValueError):
         label = math.nan
     if not math.isfinite(label):
