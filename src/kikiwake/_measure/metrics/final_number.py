@@ -1,7 +1,7 @@
 """Finding the one number that a text gives as its result.
 
 1. The result is in the last `\\boxed{}`, or else right after the last words such as "the answer
-   is", or else it is the last number.
+   is", or else it is the last number. "Answer:" marks a number only if no working starts with it.
 2. It must stand by itself. A part of a time, a list, a range or an expression is not a result.
 """
 
@@ -9,19 +9,51 @@ import regex
 
 from kikiwake._base.errors import quote
 from kikiwake._measure.metrics.numerals import NUMBER, Number, in_plain_notation, value_of
-from kikiwake._measure.metrics.statements import ALTERNATIVE, CORRECTION, DOUBT, LEAD_IN, NEGATION
+from kikiwake._measure.metrics.statements import (
+    ALTERNATIVE,
+    ANSWER_HEADING,
+    ANSWER_IS,
+    CORRECTION,
+    DOUBT,
+    GAP,
+    GIVES_UP,
+    NEGATION,
+)
 
 _BOX = regex.compile(r"\\(?:boxed|fbox) ?(?:\{((?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+)\})?")
 _BETWEEN_BOXES = regex.compile(r"(?:[ $,=]|\\[()]|\b(?:or|and|[a-z])\b)*+")
 _OR_ANOTHER = regex.compile(r"(?:[ $,]|\\\))*+or (?:maybe )?[$\\(]*+-?\d")
+_ABOUT = r"(?:about |approximately |約|\"|[a-z] ?= ?)?"
+_DIGITS = r"-?\.?\d(?:[.,/^]?\d| \d++/\d| ?[×x] ?10\^-?\d)*+"
 _STATEMENT = regex.compile(
-    # GSM8K ends a solution with "#### 18" or "A: 18". "#### 1. Add" is a heading.
-    rf"(?:{LEAD_IN}|(?:####|^ ?a:) ?+(?!\d++[.)] \S))(?:about |approximately |約|\")?"
     # In "the answer is 3 + 4 = 7", the result follows the equals sign.
-    r"(?:(?:[-+*/×÷^()\d ]|[.,]\d|\b[a-z]\b){1,80}+=){0,9} ?(?=(?:[-(\[√]|[a-z] ?[-+*/] ?)?\.?\d)",
+    rf"{ANSWER_IS}{GAP}{_ABOUT}(?:(?:[-+*/×÷^()\d ]|[.,]\d|\b[a-z]\b){{1,80}}+=){{0,9}} ?"
+    r"(?=(?:[-(\[√]|[a-z] ?[-+*/] ?)?\.?\d)"
+    # After a heading, a number with only its unit is the result. One that starts a list or a sum
+    # is not, and one that starts a sentence may be.
+    rf"|{ANSWER_HEADING}{GAP}{_ABOUT}(?!(?<=\n ?)1[.)] \S)(?:"
+    rf"(?={_DIGITS}(?:[\p{{L}}%°/]|\^\d)*+(?: (?:[\p{{L}}%°/]|\^\d)++){{0,2}}"
+    r"(?: (?:per|an?|each|every|in) \p{L}++)? ?(?:$|[.,;:!。、→—\"}\p{So}]"
+    r"|\((?![^()\n]*+\) ?[-+*/×=])"
+    r"|- \p{L}|(?:because|since|as|which)\b))"
+    r"|(?P<sentence>)(?=-?\.?\d[^=\n]{0,400}+$))"
+    # GSM8K ends a solution with "#### 18" or "A: 18". "A: 5" before "B: 13" is in a list.
+    rf"|(?:####|^ ?a:) ?(?={_DIGITS}(?:%| \p{{L}}++)?\.? ?$(?!\s*+b:))",
     regex.MULTILINE,
 )
+_FINAL_PARAGRAPH = regex.compile(rf"(?mr)^[# ]*final answer{GAP}.*\d.*(?:\n.+)*")
 _CORRECTED = regex.compile(rf"{CORRECTION}\D{{0,80}}+\d")
+_REPLACES = regex.compile(
+    rf"(?r)(?:{CORRECTION}|\bit(?:'s| is| was| should be)|は"
+    r"|\b(?:so|therefore|thus)\b[a-z, ]{0,40})[,:、 ]*"
+)
+_GIVES_UP = regex.compile(rf"(?:{GIVES_UP})(?![^\n]{{0,200}}\bbut\b)")
+# Either number may be the result in "64 for the 16 glasses" and in "9 eggs for 18".
+_PHRASE = regex.compile(
+    r"[\p{L}%' ]{0,40} (?:for|in|after|at|on|over|with|during|across|per)"
+    r"(?: all| the| his| her| their| those| these| every){0,2} "
+)
+_BOLD = regex.compile(r"\*\*([^*\n]++)\*\*")
 
 _UNIT = r"(?:[%°]| ?\p{L}{1,12})?"
 _MONTH = (
@@ -30,7 +62,10 @@ _MONTH = (
 )
 # What joins two numbers into one thing: 2 400, 18,5, 9:00, 3-5, 5 or 6, 2 hours 30, 3月5日.
 _LINK = regex.compile(
-    r"[.:'_]?|[a-z] | : | ?[,;、・] ?(?:and |[a-z] ?= ?)?| "
+    r"[.:'_]?|[a-z] | : | "
+    # The comma in "After day 3, 18 remain" makes no list.
+    r"|(?!(?<=(?:^|\n|[.,] )(?:after|by|in|on|at|during)(?: [a-z]++){0,2} \d++), )"
+    r" ?[,;、・] ?(?:and |[a-z] ?= ?)?"
     rf"|{_UNIT},? ?(?:[-—~〜+*/×÷&]|\b(?:to|and|through|plus|minus)\b|から|[かとやー])"
     r" ?(?:[a-z] ?= ?)?"
     rf"|{_UNIT}[,.、]? ?\(?(?:but (?:it )?)?{ALTERNATIVE}[\p{{L}}' =]{{0,16}}"
@@ -41,14 +76,17 @@ _LINK = regex.compile(
 _BEFORE = regex.compile(
     r"(?:[-+*/×÷·^±√∛<>≤≥≦≧≠|{]|[<>!]=|\\[a-z]++|π|(?:∞|\\infty|[(\[][a-z]),) ?[(\[]?|[a-z]\(|\d\."
     rf"|(?:{NEGATION}(?: be| equal| equal to| exactly)?|{DOUBT}[a-z' ]{{0,20}}(?: is|'s| be)"
-    r"|\b(?:(?:more|less|greater|fewer|larger|smaller) than(?: or equal to)?|at (?:least|most)"
+    r"|\b(?:(?:more|less|greater|fewer|larger|smaller) than(?: or equal to)?"
+    # "She needs at least 18" answers a question about a minimum.
+    r"|(?<!\b(?:need|require|must|ha(?:s|ve) to)[a-z ]{0,30})at least|at most"
     rf"|over|under|above|below|up to|version|sqrt|root of|log|ln|sin|cos|tan|{_MONTH})) ",
     regex.REVERSE,
 )
 # The same, by standing after it. Letters may touch a number only if they are a usual unit.
 _AFTER = regex.compile(
     r"(?!(?:[kmc]?[gl]|[kmc]m|m(?=[\^/2])|s|ms|h|hrs?|mins?|ft|lbs?|oz|mph|[kmgt]b|st|nd|rd|th)\d?\b)"
-    r"[a-zα-ω]|[!(|]|\)[!^(]|(?<=[(\[]-?\d{1,3},\d{3})[)\]]|, ?(?:∞|\\infty|[a-z][)\]])"
+    r"[a-zα-ω]|[!|]|\((?![\p{Han}\p{Hiragana}\p{Katakana}]|[a-z]{3,}\))"
+    r"|\)[!^(]|(?<=[(\[]-?\d{1,3},\d{3})[)\]]|, ?(?:∞|\\infty|[a-z][)\]])"
     r"| ?(?:[+*×÷·^±√π<>≤≥≦≧≠]|\\[a-z]|[-/] ?(?:[(\\π√]|[a-z]\b(?<!/[hs])))"
     r"| ?(?:bn|mn|mil|hundred|dozen|lakhs?|crores?|squared|cubed|factorial|pi|[ap]\.?m|o'clock"
     r"|and a half|thirds?|fifths?|tenths?|is (?:wrong|incorrect|not))\b"
@@ -57,7 +95,7 @@ _AFTER = regex.compile(
 )
 # The left of "x = 5" or "3 + 4 = 7". In "2x + y = 1", the whole equation is the result.
 _NAME_OR_SUM = regex.compile(r"(?:[\p{L}\\_\s]++\d?\s*+(?:=|$))?[-+*/×÷^=().\d\s]*+")
-_MATHS = regex.compile(r"[\\{}\[\]+=<>|√π∞]|\b[a-z]\^(?<!m\^)")
+_MATHS = regex.compile(r"[\\{}\[\]+=<>|√π∞]|\b[a-z]\^(?<!m\^|m/s\^)")
 
 
 class NotOneNumberError(Exception):
@@ -72,13 +110,44 @@ def final_number(text: str, is_gold: bool = False) -> Number:
         if (is_listed and others[-1][1] != last[1]) or _OR_ANOTHER.match(text, last.end()):
             raise NotOneNumberError("it gives several results")
         return _read(_only_number(in_plain_notation(last[1] or "")))
-    text = in_plain_notation(text)
-    statements = list(_STATEMENT.finditer(text))
-    if statements and not _CORRECTED.search(text, statements[-1].end()):
-        return _read(NUMBER.search(text, statements[-1].end()))
+    plain = in_plain_notation(text)
+    if statements := list(_STATEMENT.finditer(plain)):
+        return _stated_number(statements[-1])
     if is_gold:
-        return _read(_only_number(text))
-    return _read([None, *NUMBER.finditer(text)][-1])
+        return _read(_only_number(plain))
+    if final := _FINAL_PARAGRAPH.search(plain):
+        plain = plain[: final.end()]
+    return _last_number(plain, in_plain_notation("\n".join(_BOLD.findall(text)[-2:])))
+
+
+def _stated_number(statement: regex.Match[str]) -> Number:
+    """The number that follows the statement, unless the text goes on to another result."""
+    text = statement.string
+    numbers = list(NUMBER.finditer(text, statement.end()))
+    stated = _read(numbers[0] if numbers else None)
+    first, last = numbers[0], numbers[-1]
+    is_sentence = statement["sentence"] is not None
+    if last[0] == first[0] or not (is_sentence or _CORRECTED.search(text, first.end())):
+        return stated
+    if _REPLACES.match(text, 0, last.start()):
+        return _read(last)
+    raise NotOneNumberError(f"it may mean {first[0]} or {last[0]}")
+
+
+def _last_number(text: str, bold: str) -> Number:
+    """The last number. Where the one before it is as likely, only bold type can decide."""
+    *_, previous, last = [None, None, *NUMBER.finditer(text)]
+    number = _read(last)
+    assert last is not None
+    if _GIVES_UP.search(text, text.rfind("\n", 0, last.start()) + 1):
+        raise NotOneNumberError("it says that it does not know")
+    if previous is None or not _PHRASE.fullmatch(text, previous.end(), last.start()):
+        return number
+    in_bold = {found[0] for found in NUMBER.finditer(bold)}
+    marked = [found for found in (previous, last) if found[0] in in_bold]
+    if len(marked) != 1:
+        raise NotOneNumberError(f"it may mean {previous[0]} or {last[0]}")
+    return _read(marked[0])
 
 
 def _only_number(text: str) -> regex.Match[str]:

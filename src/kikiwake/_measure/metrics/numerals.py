@@ -21,10 +21,19 @@ _MARKUP = [
     (regex.compile(pattern), plain)
     for pattern, plain in [
         (r"<<[^<>]*+>>|\\[()\[\]]|\\(?:left|right|displaystyle)\b|`", ""),
+        (r"\\(?:begin|end)\{(?:align|equation|gather)[a-z*]*+\}|&(?==)|\\q?quad\b", " "),
         (r"<answer>", " answer: "),
+        # Markdown's quotes and tables are not the signs for "greater than" and an absolute value.
+        (r"(?m)^> ?(?=\*\*)", ""),
+        (r"(?m)(?:^(?=\| [^|\n]++\| )|\G(?!^)([^|\n]++))\|", r"\1;"),
+        # No one takes the factorial of a price, or sets its sign outside the bold type.
+        (r"(?<=\p{Sc}[\d.,]{1,20}|\d\*\*)!(?!=)", "."),
         (r"</\w++>|<(?:b|p|br|em|strong)>|[-=]>|\\(?:Rightarrow|implies)", " → "),
         (r"(?<=\d)(?:\*\*| \*\* )(?=\d)", "^"),
         (r"\*\*|(?<!\w)[*_](?=\S)([^*_\n]++)[*_](?!\w)", r"\1"),
+        # The dash in "Total - 18" is no minus sign.
+        (r"(?m)(?<=^[#\p{L} ]{0,30}\p{L}{3})(?<!was|equals|gets?) [-—] (?=\p{Sc}?\d)", ": "),
+        (r"\\Omega\b|Ω", " ohm"),
         (r"\^\{?\\circ\}?", "°"),
         (r"(?<=(?:^|[=:]|\bis) ?)\+(?=\d)", ""),
         (r"\\approx", "≈"),
@@ -36,6 +45,8 @@ _MARKUP = [
         (r"\\(?:times|cdot)", "×"),
         (r"(?<=\d)(?=\\[cdt]?frac)", " "),
         (r"\\[cdt]?frac(?|\{([-\d.,]++)\}|(\d))(?|\{([-\d.,]++)\}|(\d))", r"\1/\2"),
+        # Only its capital tells the unit in 18V from the variable in 18v.
+        (r"(?<=\d)(?=(?:[kmMG]?(?:[VWJ]|Wh|Hz|Pa)|[km][NA])\b)", " "),
         # A variable or a scale belongs to its number, even after a space: 2 x, 2 M, $2 m.
         (r"(?<=\d) (?=[KMBbcdiknpqrt-z](?![-\w]))|(?<=\p{Sc}[\d.,]{1,20}) (?=m\b)", ""),
     ]
