@@ -49,6 +49,7 @@ def score(gold, answer, **settings):
         ("The answer is 18 because she actually sells 9 eggs.", 18),
         ("**Answer:** Kylar needs to pay **$64** for the 16 glasses.", 64),
         ("She sells 9 eggs for **$18**.", 18),
+        ("He buys 3 shirts for $18.", 18),
         ("### Final Answer\n18\n\nIt took 3 steps.", 18),
         ("**Final answer:** She makes $18.\n\nIt took 3 steps.", 18),
         ("The answer is therefore 18. That took 3 steps.", 18),
@@ -218,8 +219,6 @@ def test_a_part_of_something_else_is_no_number(text):
         "The answer is unknown; I tried 2 times",
         "The answer is 1. Wait, step 2 is off.",
         "Answer: 1 egg is in the basket.\n\nIt took 2 steps.",
-        "He pays $1 for the 2 glasses.",
-        "He pays **$1** for the **2** glasses.",
     ],
 )
 def test_a_hedged_or_unfinished_result_is_no_number(answer):

@@ -48,7 +48,6 @@ _REPLACES = regex.compile(
     r"|\b(?:so|therefore|thus)\b[a-z, ]{0,40})[,:、 ]*"
 )
 _GIVES_UP = regex.compile(rf"(?:{GIVES_UP})(?![^\n]{{0,200}}\bbut\b)")
-# Either number may be the result in "64 for the 16 glasses" and in "9 eggs for 18".
 _PHRASE = regex.compile(
     r"[\p{L}%' ]{0,40} (?:for|in|after|at|on|over|with|during|across|per)"
     r"(?: all| the| his| her| their| those| these| every){0,2} "
@@ -135,19 +134,16 @@ def _stated_number(statement: regex.Match[str]) -> Number:
 
 
 def _last_number(text: str, bold: str) -> Number:
-    """The last number. Where the one before it is as likely, only bold type can decide."""
+    """The last number, or the bold one before it, as in "**$64** for 16 glasses"."""
     *_, previous, last = [None, None, *NUMBER.finditer(text)]
     number = _read(last)
     assert last is not None
     if _GIVES_UP.search(text, text.rfind("\n", 0, last.start()) + 1):
         raise NotOneNumberError("it says that it does not know")
-    if previous is None or not _PHRASE.fullmatch(text, previous.end(), last.start()):
-        return number
     in_bold = {found[0] for found in NUMBER.finditer(bold)}
-    marked = [found for found in (previous, last) if found[0] in in_bold]
-    if len(marked) != 1:
-        raise NotOneNumberError(f"it may mean {previous[0]} or {last[0]}")
-    return _read(marked[0])
+    if previous and previous[0] in in_bold and last[0] not in in_bold:
+        return _read(previous) if _PHRASE.fullmatch(text, previous.end(), last.start()) else number
+    return number
 
 
 def _only_number(text: str) -> regex.Match[str]:
