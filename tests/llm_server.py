@@ -1,4 +1,4 @@
-"""A scripted LLM server on loopback. It speaks as OpenAI, Anthropic, Gemini and Ollama do."""
+"""A scripted LLM server on loopback: OpenAI, Anthropic, Gemini, Ollama and Bedrock in one."""
 
 import json
 import re
@@ -144,6 +144,12 @@ def _reply(call, say):
         return {
             "candidates": [{"content": content, "finishReason": "STOP"}],
             "usageMetadata": counts,
+        }
+    if call.path.endswith("/converse"):
+        return {
+            "output": {"message": {"role": "assistant", "content": [{"text": text}]}},
+            "stopReason": "max_tokens" if say.finish_reason == "length" else "end_turn",
+            "usage": {"inputTokens": 1000, "outputTokens": 100, "totalTokens": 1100},
         }
     if call.path in ("/api/chat", "/api/generate"):
         return {

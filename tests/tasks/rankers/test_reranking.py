@@ -93,7 +93,7 @@ def test_each_part_of_the_prompt_can_be_replaced(server):
     output = kw.rank_by_llm(
         ["ア{カ}"], [["ア\n1. カ"]], user_prompt_template="{query}|{wordlist}|{{x}}", **parts
     )
-    assert (server.calls[0].system, server.calls[0].user) == (
+    assert (server.calls[0].system.split("\n\nReply with one JSON")[0], server.calls[0].user) == (
         "Do {this}.\n\nLike so.",
         "ア{カ}|0. ア 1. カ|{x}",
     )

@@ -27,6 +27,7 @@ class Stored(NamedTuple):
     usage: Usage
     seconds: float
     dropped_parameters: list[str]
+    cut_off: bool = False
 
 
 def cache_path() -> Path:
@@ -67,9 +68,11 @@ def get(key: str) -> Stored | None:
 
 
 def put(key: str, model: str, stored: Stored) -> None:
-    reply = json.dumps(stored._asdict() | {"usage": dataclasses.asdict(stored.usage)})
+    reply = stored._asdict() | {"usage": dataclasses.asdict(stored.usage)}
+    if not stored.cut_off:
+        del reply["cut_off"]  # Another installation that shares the file may not know this field.
     with _open() as cache:
-        row = [key, model, time.time(), stored.usage.cost, reply]
+        row = [key, model, time.time(), stored.usage.cost, json.dumps(reply)]
         cache.execute("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?)", row)
 
 

@@ -1,37 +1,38 @@
 """Getting one usable reply from a provider: the attempts, the waits, and paying for each."""
 
-import json
 import threading
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kikiwake._base.errors import LLMError, LLMSetupError, quote
-from kikiwake._measure.llm import ollama
+from kikiwake._measure.llm import json_mode, ollama
 from kikiwake._measure.llm.faults import (
     BadReply,
     Cancelled,
     OutputLimitError,
     Rejected,
+    TooLargeForAccount,
     Transient,
     sort_error,
 )
 from kikiwake._measure.llm.gateway import load_litellm
 from kikiwake._measure.llm.model import Model
 from kikiwake._measure.llm.provider_errors import Bodies, read_error
-from kikiwake._measure.llm.replies import Unfinished, is_one_object, parse_reply
+from kikiwake._measure.llm.replies import Unfinished, is_one_object, is_only_thinking, parse_reply
 from kikiwake._measure.llm.scope import Budget
-from kikiwake._measure.llm.settings import Messages, Request, Settings
+from kikiwake._measure.llm.settings import Request, Settings
+from kikiwake._measure.llm.token_limit import LearntLimits, TokenLimit
 from kikiwake._measure.usage import Usage, charge
 
 # Each of these is paid for, unlike a 429 or a 500.
 _MOST_BAD_REPLIES = 3
-_GROWTH_AFTER_CUT_OFF = 3
-_WORTH_ANOTHER_ATTEMPT = (Transient, BadReply, Rejected, OutputLimitError)
+_WORTH_ANOTHER_ATTEMPT = (Transient, BadReply, Rejected, OutputLimitError, TooLargeForAccount)
 
 
 class Answer(NamedTuple):
     text: str
     value: Any
+    cut_off: bool
     dropped_parameters: list[str]
 
 
@@ -41,7 +42,7 @@ class _Attempts:
 
     request: Request
     budgets: list[Budget]
-    max_tokens: int
+    limit: TokenLimit
     sends_max_tokens: bool = True
     correction: str = ""
     bad_replies: int = 0
@@ -56,22 +57,26 @@ class _Attempts:
 class Caller:
     """Calls one model, and remembers what its provider refuses. Threads may share it."""
 
-    def __init__(self, settings: Settings, model: Model, cancelled: threading.Event) -> None:
+    def __init__(
+        self, settings: Settings, model: Model, cancelled: threading.Event, limits: LearntLimits
+    ) -> None:
         self._settings, self._model, self._cancelled = settings, model, cancelled
         self._parameters, self._formats = model.parameters(), model.reply_formats()
         self._rejected: set[str] = set()
+        self._limits = limits
         self._replies = 0  # To all requests so far.
         self._ollama_context = 0
 
-    def max_tokens(self, request: Request) -> int:
-        wanted = self._settings.max_tokens or request.answer_tokens + self._model.thinking_tokens
-        return min(wanted, self._model.max_output_tokens or wanted)
+    def limit(self, request: Request) -> TokenLimit:
+        given = self._settings.max_tokens
+        return TokenLimit(self._model, request.answer_tokens, given, self._limits)
 
     def call(self, request: Request, budgets: list[Budget]) -> Answer:
         """Raises LLMError where this request failed for good, and HaltError where all would."""
         import tenacity
 
-        attempts = _Attempts(request, budgets, self.max_tokens(request))
+        self._model.require_accepted(request.sampling or {})
+        attempts = _Attempts(request, budgets, self.limit(request))
 
         def give_up(_: object) -> bool:
             is_out_of_retries = attempts.faults > self._settings.max_retries
@@ -105,21 +110,27 @@ class Caller:
     def _attempt(self, attempts: _Attempts) -> Answer:
         for budget in attempts.budgets:
             budget.check()
-        reply_format = next(name for name in self._formats if name not in self._rejected)
+        usable = [name for name in self._formats if name not in self._rejected]
+        reply_format = json_mode.choose_format(attempts.request, usable)
         arguments = self._arguments(attempts, reply_format)
         bodies = Bodies()
         try:
-            response = self._send(arguments | {"logger_fn": bodies.note}, attempts.max_tokens)
+            response = self._send(arguments | {"logger_fn": bodies.note}, attempts.limit.tokens)
         except Exception as error:
-            fault = sort_error(read_error(error, bodies), self._model.name, self._settings.api_key)
+            fault = sort_error(read_error(error, bodies), self._model, self._settings.api_key)
         else:
             self._replies += 1
-            text, value = self._read(response, attempts)
-            return Answer(text, value, self._dropped(attempts, arguments, reply_format))
+            text, value, cut_off = self._read(response, attempts)
+            attempts.limit.remember()
+            return Answer(text, value, cut_off, self._dropped(attempts, arguments, reply_format))
         if isinstance(fault, Rejected):
             self._drop_rejected_parameter(fault, arguments, reply_format)
         elif isinstance(fault, Transient):
             self._count(fault, attempts)
+        elif isinstance(fault, TooLargeForAccount):
+            if not attempts.limit.shrink(fault.room(attempts.limit.tokens)):
+                raise fault.otherwise
+            attempts.sends_max_tokens = True
         elif isinstance(fault, OutputLimitError):
             if not attempts.sends_max_tokens:
                 raise LLMError(str(fault))
@@ -163,21 +174,20 @@ class Caller:
         arguments = {k: value for k, value in self._parameters.items() if k not in self._rejected}
         if attempts.sends_max_tokens:
             limit = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
-            arguments[limit] = attempts.max_tokens
-        notes = [attempts.correction] if attempts.correction else []
-        if request.schema and reply_format == "json_schema":
-            schema = {"name": request.schema["title"], "strict": True, "schema": request.schema}
-            arguments["response_format"] = {"type": reply_format, "json_schema": schema}
-        elif request.schema:
-            notes.append(f"Reply with one JSON object that fits: {json.dumps(request.schema)}")
-            if reply_format == "json_object":
-                arguments["response_format"] = {"type": reply_format}
+            arguments[limit] = attempts.limit.tokens
+        arguments |= request.sampling or {}
+        if reply_format != "text":
+            arguments["response_format"] = json_mode.as_argument(request, reply_format)
+        is_verbatim = request.verbatim and reply_format == "json_schema" and not attempts.correction
+        messages = request.messages if is_verbatim else json_mode.in_words(request)
+        if attempts.correction:
+            messages = json_mode.with_note(messages, attempts.correction)
         if self._model.provider == "openrouter":
             # By default it cuts the middle out of a prompt that is too long for a small model.
             arguments["extra_body"] = {"plugins": [{"id": "context-compression", "enabled": False}]}
         return arguments | {
             "model": self._model.name,
-            "messages": _with_notes(request.messages, notes),
+            "messages": [dict(message) for message in messages],  # litellm may change them.
             "api_base": self._settings.api_base,
             "api_key": self._model.key(),
             "timeout": self._model.timeout,
@@ -190,13 +200,13 @@ class Caller:
         dropped = []
         if self._settings.temperature is not None and "temperature" not in sent:
             dropped.append("temperature")
-        if attempts.request.schema is not None and reply_format != "json_schema":
-            dropped.append("json_schema")
+        if (wanted := json_mode.wanted_format(attempts.request)["type"]) != reply_format:
+            dropped.append(wanted)
         if not attempts.sends_max_tokens:
             dropped.append("max_tokens")
         return dropped
 
-    def _read(self, response: Any, attempts: _Attempts) -> tuple[str, Any]:
+    def _read(self, response: Any, attempts: _Attempts) -> tuple[str, Any, bool]:
         request, usage = attempts.request, self._model.usage_of(response)
         self._record_usage(usage, attempts)
         if self._model.was_cut(request.messages, usage.input_tokens):
@@ -208,12 +218,14 @@ class Caller:
         choice = response.choices[0] if response.choices else None
         text = getattr(getattr(choice, "message", None), "content", None) or ""
         try:
-            _require_finished(choice, text, attempts)
-            return text, parse_reply(text, request)
+            _require_no_refusal(choice)
+            cut_off = getattr(choice, "finish_reason", None) == "length"
+            if cut_off:
+                _require_usable_part(text, attempts)
+            return text, parse_reply(text, request), cut_off and request.schema is None
         except Unfinished as error:
             reason = str(error)
-            more = attempts.max_tokens * _GROWTH_AFTER_CUT_OFF
-            attempts.max_tokens = min(more, self._model.max_output_tokens or more)
+            attempts.limit.grow(was_thinking=is_only_thinking(text))
         except ValueError as error:
             reason = str(error)
             # At temperature 0 the same prompt would only bring the same reply.
@@ -228,14 +240,14 @@ class Caller:
         cost = usage.cost
         if cost is None:  # The reply did not say, so the budget supposes the most.
             prompt_tokens = self._model.count_tokens(attempts.request.messages)
-            cost = self._model.estimate_cost(prompt_tokens, attempts.max_tokens)
+            cost = self._model.estimate_cost(prompt_tokens, attempts.limit.tokens)
         if cost is None:
             raise self._model.unknown_price()
         for budget in attempts.budgets:
             budget.spend(cost)
 
 
-def _require_finished(choice: Any, text: str, attempts: _Attempts) -> None:
+def _require_no_refusal(choice: Any) -> None:
     message, finish = getattr(choice, "message", None), getattr(choice, "finish_reason", None)
     extras = getattr(message, "provider_specific_fields", None) or {}
     if refusal := getattr(message, "refusal", None) or extras.get("refusal"):
@@ -246,13 +258,23 @@ def _require_finished(choice: Any, text: str, attempts: _Attempts) -> None:
     ending = getattr(choice, "provider_specific_fields", None) or {}
     if str(ending.get("native_finish_reason")).lower() in ("error", "network_error"):
         raise ValueError("the provider failed in the middle of it")
+
+
+def _require_usable_part(text: str, attempts: _Attempts) -> None:
+    """Raises unless a reply that was cut off can be used as it is."""
+    limit, has_schema = attempts.limit, attempts.request.schema is not None
     # An object amid text that was cut off may be a draft, or about to be taken back.
-    if finish == "length" and not (attempts.request.schema and is_one_object(text)):
-        if attempts.sends_max_tokens:
-            raise Unfinished(f"it was cut off at {attempts.max_tokens:,} tokens")
-        raise LLMError("The reply was cut off, with all the tokens that the server can give.")
-
-
-def _with_notes(messages: Messages, notes: list[str]) -> Messages:
-    first, *rest = (dict(message) for message in messages)
-    return [first | {"content": "\n\n".join([first["content"], *notes])}, *rest]
+    if has_schema and is_one_object(text):
+        return
+    if not attempts.sends_max_tokens:
+        raise LLMError(
+            f"The reply was cut off, with all the tokens that the server can give: {quote(text)}"
+        )
+    if not limit.is_the_users:
+        raise Unfinished(f"it was cut off at {limit.tokens:,} tokens: {quote(text)}")
+    # DSPy too reads what it can of a text that ends at the user's limit.
+    if has_schema or is_only_thinking(text):
+        raise LLMError(
+            f"The reply was cut off at max_tokens={limit.tokens}, before its answer was whole. "
+            f"Raise max_tokens or leave it out. The model wrote {quote(text)}."
+        )

@@ -12,10 +12,12 @@ from kikiwake._base.locks import fork_safe
 from kikiwake._measure.attempts import current_repeat
 from kikiwake._measure.llm import cache
 from kikiwake._measure.llm.calling import Caller
+from kikiwake._measure.llm.json_mode import in_words
 from kikiwake._measure.llm.model import Model
 from kikiwake._measure.llm.replies import parse_reply
 from kikiwake._measure.llm.scope import Budget, current_scope
 from kikiwake._measure.llm.settings import Reply, Request, Settings
+from kikiwake._measure.llm.token_limit import LearntLimits
 from kikiwake._measure.usage import Meter, Usage, charge
 
 _USUAL_SHARE_OF_ANSWER_TOKENS = 0.1
@@ -37,10 +39,14 @@ class Estimate(NamedTuple):
 
 
 class Client:
-    """Safe to share between threads. litellm is loaded on first use."""
+    """Safe to share between threads. litellm is loaded on first use.
 
-    def __init__(self, settings: Settings) -> None:
+    Clients with equal settings may share `limits`, and so what they learn of the tokens to ask for.
+    """
+
+    def __init__(self, settings: Settings, limits: LearntLimits | None = None) -> None:
         self.settings = settings
+        self._limits = {} if limits is None else limits
         self._budget = None if settings.max_cost is None else Budget(settings.max_cost)
         self._cancelled = threading.Event()
 
@@ -53,7 +59,7 @@ class Client:
 
     @functools.cached_property
     def _caller(self) -> Caller:
-        return Caller(self.settings, self.model, self._cancelled)
+        return Caller(self.settings, self.model, self._cancelled, self._limits)
 
     def check(self) -> None:
         """Raise now what would stop the first call, short of a missing key."""
@@ -83,30 +89,32 @@ class Client:
         if found := self._look_up(request):
             stored, value = found
             charge(Usage(cached_calls=1, saved_cost=stored.usage.cost))
-            return Reply(value, True, stored.seconds, stored.dropped_parameters)
+            return Reply(value, True, stored.seconds, stored.dropped_parameters, stored.cut_off)
         started = time.perf_counter()
         with Meter() as meter:
-            text, value, dropped = self._caller.call(request, self._budgets())
-        stored = cache.Stored(text, meter.usage or Usage(), time.perf_counter() - started, dropped)
+            text, value, cut_off, dropped = self._caller.call(request, self._budgets())
+        seconds = time.perf_counter() - started
+        stored = cache.Stored(text, meter.usage or Usage(), seconds, dropped, cut_off)
         if self._uses_cache():
             try:
                 cache.put(self._key(request), self.settings.model, stored)
             except HaltError as error:
                 warn(f"A paid reply is used but was not saved. {error}")
-        return Reply(value, False, stored.seconds, dropped)
+        return Reply(value, False, seconds, dropped, cut_off)
 
     def estimate(self, requests: list[Request]) -> Estimate:
         self.check()
         to_pay = [request for request in requests if not self.is_cached(request)]
-        tokens = sum(self.model.count_tokens(request.messages) for request in to_pay)
+        tokens = sum(self.model.count_tokens(in_words(request)) for request in to_pay)
         short = sum(request.answer_tokens for request in to_pay) * _USUAL_SHARE_OF_ANSWER_TOKENS
+        longest = sum(self._caller.limit(request).tokens for request in to_pay)
         return Estimate(
             self.settings.model,
             len(to_pay),
             len(requests) - len(to_pay),
             tokens,
             self.model.estimate_cost(tokens, round(short)),
-            self.model.estimate_cost(tokens, sum(map(self._caller.max_tokens, to_pay))),
+            self.model.estimate_cost(tokens, longest),
         )
 
     def _uses_cache(self) -> bool:
@@ -119,7 +127,10 @@ class Client:
         parameters = [temperature, settings.reasoning_effort, settings.max_tokens]
         sample = [request.sample, current_repeat()]
         where = [self.model.endpoint, settings.model]
-        return fingerprint([where, request.messages, parameters, request.schema, sample])
+        asked = [where, request.messages, parameters, request.schema, sample]
+        if request.sampling or request.response_format:
+            asked += [request.sampling or {}, request.response_format]
+        return fingerprint(asked)
 
     def _look_up(self, request: Request) -> tuple[cache.Stored, Any] | None:
         stored = cache.get(self._key(request)) if self._uses_cache() else None

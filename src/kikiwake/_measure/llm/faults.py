@@ -2,12 +2,16 @@
 
 import random
 import re
+from collections.abc import Callable
 
 from kikiwake._base.errors import KikiwakeError, LLMError, LLMSetupError
 from kikiwake._base.masking import Masker
+from kikiwake._measure.llm.model import Model
 from kikiwake._measure.llm.provider_errors import ProviderError
 
 _FIRST_WAIT, _LONGEST_BACK_OFF, _LONGEST_RETRY_AFTER = 0.5, 30.0, 300.0
+# Bedrock names no wait, and its quotas are filled again each minute.
+_BEDROCK_WAIT = 60.0
 _LONGEST_MESSAGE = 300
 
 
@@ -30,10 +34,15 @@ _NO_QUOTA = _any_of(
     "PerDay",  # Gemini
     "key limit exceeded",  # OpenRouter
 )
+_DAILY_LIMIT = _any_of("per[ -]day|daily")
+_CAN_ONLY_AFFORD = _any_of(r"can only afford (\d+)")  # OpenRouter
+_OVER_A_MINUTES_TOKENS = _any_of(r"Request too large .*Limit:? (\d+), Requested:? (\d+)")  # OpenAI
 _NO_MODEL = _any_of(
-    "model_not_found|(?:unknown|invalid) model|model .* not (?:found|exist)",
-    "not a valid model|no models loaded",
+    "model_not_found|(?:unknown|invalid) model|model .* not (?:found|exist)|no models loaded",
+    r"not a valid model|no endpoints found|model \S+ is not available",  # OpenRouter
+    "model identifier is invalid|on-demand throughput|reached the end of its life",  # Bedrock
 )
+_NO_MODEL_CODE = _any_of('"(?:model_not_found|invalid_model)"')
 _UNREACHABLE = _any_of("Connection refused|ConnectError|not known|getaddrinfo")
 _PAST_THE_CONTEXT = _any_of("context[ _](?:length|window|size)")
 _URL = re.compile(r"https?://\S+")
@@ -75,6 +84,18 @@ class OutputLimitError(LLMError):
     """The provider cannot give this request as many output tokens as it asked for."""
 
 
+class TooLargeForAccount(LLMError):
+    """The account's credit or rate limit would let the request pass with fewer output tokens.
+
+    `room` gives how many, from the number that was asked for. `otherwise` is the error to raise if
+    those are too few.
+    """
+
+    def __init__(self, room: Callable[[int], int], otherwise: KikiwakeError) -> None:
+        super().__init__(str(otherwise))
+        self.room, self.otherwise = room, otherwise
+
+
 class BadReply(LLMError):
     """A reply came and was paid for, but it cannot be used."""
 
@@ -83,20 +104,30 @@ class Cancelled(KikiwakeError):
     """The run stopped before this request could be tried again."""
 
 
-def sort_error(error: ProviderError, model: str, key: str | None) -> KikiwakeError:
+def sort_error(error: ProviderError, model: Model, key: str | None) -> KikiwakeError:
     """Our error for the provider's. Raise it `from None`, since litellm's may hold the key."""
     said = Masker(key).mask(error.said)[:_LONGEST_MESSAGE]
     message = f"{error.kind}: {said.removesuffix('.')}."
     # This comes first, because such a reply may quote the input, which could hold any words.
     if error.status in (400, 403) and _FLAGGED_INPUT.search(error.evidence):
         return LLMError(f"The provider refused this input. {message}")
+    if found := _OVER_A_MINUTES_TOKENS.search(error.said):
+        excess = int(found[2]) - int(found[1])
+        too_large = LLMError(f"The request is larger than the account's rate limit. {message}")
+        return TooLargeForAccount(lambda asked: asked - excess, too_large)
     if mend := _account_fault(error, model):
-        return LLMSetupError(f"{mend} {message}")
+        stop = LLMSetupError(f"{mend} {message}")
+        if afforded := _CAN_ONLY_AFFORD.search(error.said):
+            return TooLargeForAccount(lambda _: int(afforded[1]), stop)
+        return stop
     words = _URL.sub("", error.said)
     is_too_long = _PAST_THE_CONTEXT.search(words)
     is_passing = error.status is None or error.status >= 500 or error.status in (408, 409, 429)
     if is_passing and not is_too_long:
-        return Transient(message, error.wait, bool(_UNREACHABLE.search(error.evidence)))
+        wait = error.wait
+        if wait is None and error.status == 429 and model.provider == "bedrock":
+            wait = _BEDROCK_WAIT
+        return Transient(message, wait, bool(_UNREACHABLE.search(error.evidence)))
     for parameter, pattern in _PARAMETERS.items():
         if pattern.search(words) and not is_too_long:
             return Rejected(message, parameter)
@@ -105,18 +136,20 @@ def sort_error(error: ProviderError, model: str, key: str | None) -> KikiwakeErr
     return LLMError(message)
 
 
-def _account_fault(error: ProviderError, model: str) -> str | None:
+def _account_fault(error: ProviderError, model: Model) -> str | None:
     """The cause and its mend, if no other request could succeed either."""
     # Gemini words its limit for a minute like an empty account, but then it says when to retry.
     is_spent = "exceeded your current quota" in error.said and error.wait is None
+    is_spent |= error.status == 429 and bool(_DAILY_LIMIT.search(_URL.sub("", error.said)))
     is_far_off = (error.wait or 0) > _LONGEST_RETRY_AFTER
     if error.status == 402 or is_spent or is_far_off or _NO_QUOTA.search(error.evidence):
         return (
-            f"The quota for {model} is used up. Add credit, raise the limit or wait, then run "
+            f"The quota for {model.name} is used up. Add credit, raise the limit or wait, then run "
             "again: replies so far are in the cache."
         )
     if error.status in (401, 403) or _BAD_KEY.search(error.evidence):
-        return f"The key for {model} was refused. Check it and its access."
-    if error.status == 404 or (error.status == 400 and _NO_MODEL.search(error.said)):
-        return f"Unknown model {model}. Check its name, and any api_base."
+        return f"The key for {model.name} was refused. Check it and its access.{model.azure_hint}"
+    names_no_model = _NO_MODEL.search(error.said) or _NO_MODEL_CODE.search(error.evidence)
+    if error.status == 404 or (error.status == 400 and names_no_model):
+        return f"Unknown model {model.name}. Check its name, and any api_base.{model.azure_hint}"
     return None

@@ -14,6 +14,8 @@ from kikiwake._measure.usage import UNKNOWN_CALL, Usage
 # Room to think, on top of the answer. Only the tokens that are used are paid for.
 _THINKING_TOKENS = {"none": 0, "minimal": 8000, "low": 16000, "high": 48000, "xhigh": 64000}
 _USUAL_THINKING_TOKENS = 32000
+# Where a large limit is likely to be refused, this share of the room is asked for at first.
+_MODEST_SHARE = 1 / 8
 _TIMEOUT, _THINKING_TIMEOUT = 120.0, 900.0
 _NO_THINKING = {"thinking": {"type": "disabled"}}
 _NO_KEY_NEEDED = "none"
@@ -33,7 +35,8 @@ class Model:
             if not settings.api_base:
                 raise LLMSetupError(
                     f"Unknown model {quote(self.name)}. Check its name, put its provider first "
-                    "(openai/, anthropic/, gemini/...), or give api_base for a local server."
+                    "(openai/, anthropic/, gemini/..., or azure/ for an Azure deployment), or "
+                    "give api_base for a local server."
                 ) from None
             self._bare, self.provider, default_base = self.name, "openai", None
             self.name = f"openai/{self.name}"
@@ -44,6 +47,7 @@ class Model:
         )
         self.endpoint = (self._own_base or default_base or "").rstrip("/")
         self._facts = self._look_up()
+        self.is_listed = bool(self._facts)
         self.has_price = self._facts.get("input_cost_per_token") is not None
         self.reports_cost = self.provider == "openrouter"
         self.can_reason = bool(self._facts.get("supports_reasoning"))
@@ -54,6 +58,20 @@ class Model:
         if self.can_reason or effort:
             self.thinking_tokens = _THINKING_TOKENS.get(effort or "", _USUAL_THINKING_TOKENS)
         self.timeout = settings.timeout or (_THINKING_TIMEOUT if self.thinking_tokens else _TIMEOUT)
+        self.modest_thinking_tokens = self._modest_thinking_tokens()
+        # Bedrock takes the whole limit out of the minute's quota while a request runs.
+        if not self.is_listed or self.provider == "bedrock":
+            self.thinking_tokens = self.modest_thinking_tokens
+        self.azure_hint = ""
+        if self.provider == "openai" and (self._own_base or os.getenv("AZURE_API_KEY")):
+            self.azure_hint = f" If it is an Azure deployment, name it azure/{self._bare}."
+
+    def _modest_thinking_tokens(self) -> int:
+        effort = self._settings.reasoning_effort
+        translated = (self._translate(reasoning_effort=effort) if effort else None) or {}
+        # Claude refuses a limit that is below its budget for thinking.
+        budget: int = translated.get("thinking", {}).get("budget_tokens", 0)
+        return max(budget, round(self.thinking_tokens * _MODEST_SHARE))
 
     def _look_up(self) -> dict[str, Any]:
         # Straight from the table: litellm's own look-up prices some unknown models at 0.
@@ -84,6 +102,8 @@ class Model:
         effort = self._settings.reasoning_effort
         if effort is None:
             return {}
+        if self.provider in ollama.PROVIDERS:
+            return {"reasoning_effort": ollama.effort_for(effort)}
         translated = self._translate(reasoning_effort=effort)
         if translated is not None and translated != self._translate():
             return {"reasoning_effort": effort}
@@ -94,6 +114,13 @@ class Model:
             f"{self.name} does not take reasoning_effort={effort!r}. "
             "Choose another effort or a reasoning model, or leave it out."
         )
+
+    def require_accepted(self, sampling: dict[str, Any]) -> None:
+        for name, value in sampling.items():
+            if self._translate(**{name: value}, **self._effort_parameters()) is None:
+                raise LLMSetupError(
+                    f"{self.name} does not take {name}={quote(value)}. Leave it out."
+                )
 
     def _takes_temperature(self) -> bool:
         wanted = self._settings.temperature
@@ -122,15 +149,17 @@ class Model:
             return None  # There is one, or the provider has other ways to sign in.
         if self._own_base:
             return _NO_KEY_NEEDED
-        raise LLMSetupError(
-            f"{self.name} needs a key. Set {' or '.join(missing)}, or pass api_key."
-        )
+        mend = f"Set {' or '.join(missing)}, or pass api_key."
+        raise LLMSetupError(f"{self.name} needs a key. {mend}{self.azure_hint}")
 
     def count_tokens(self, messages: Messages) -> int:
         return int(self._litellm.token_counter(model=self.name, messages=messages))
 
     def was_cut(self, messages: Messages, tokens_read: int) -> bool:
-        """Whether a server of the user's own read only a part of the prompt, by its own count."""
+        """Whether a server of the user's own read only a part of the prompt, by its own count.
+
+        Tokenizers differ, so this cannot catch every cut.
+        """
         is_own = self._own_base or self.provider in ollama.PROVIDERS
         if not is_own or tokens_read < _SMALLEST_CONTEXT:
             return False

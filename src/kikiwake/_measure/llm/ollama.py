@@ -4,6 +4,7 @@ import contextlib
 import math
 from typing import Any
 
+from kikiwake._base.errors import LLMSetupError, quote
 from kikiwake._measure.llm.gateway import load_litellm
 
 PROVIDERS = ("ollama", "ollama_chat")
@@ -12,6 +13,25 @@ PROVIDERS = ("ollama", "ollama_chat")
 _CONTEXT_STEP = 8192
 # The model's own tokenizer may need more tokens than the one that we count with.
 _TOKENIZER_MARGIN = 1.5
+# litellm turns thinking off for any effort but low, medium and high.
+_EFFORTS = {
+    "none": "none",
+    "minimal": "low",
+    "low": "low",
+    "medium": "medium",
+    "high": "high",
+    "xhigh": "high",
+    "max": "high",
+}
+
+
+def effort_for(effort: str) -> str:
+    """The nearest effort that Ollama has."""
+    if effort not in _EFFORTS:
+        raise LLMSetupError(
+            f"Ollama does not take reasoning_effort={quote(effort)}. Use {', '.join(_EFFORTS)}."
+        )
+    return _EFFORTS[effort]
 
 
 def context_for(prompt_tokens: int, max_tokens: int) -> int:

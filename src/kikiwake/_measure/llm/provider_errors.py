@@ -71,6 +71,8 @@ def _message_in(body: str) -> str:
             return f"{message}: {upstream}"
         case {"error": {"message": str(message)}} | {"error": str(message)}:
             return message
+        case {"message": str(message)}:  # Bedrock and vLLM
+            return message
     return ""
 
 

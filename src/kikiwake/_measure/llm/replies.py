@@ -51,6 +51,14 @@ def is_one_object(text: str) -> bool:
         return False
 
 
+def is_only_thinking(text: str) -> bool:
+    """Whether a reply ended before its answer began. Most servers keep the thinking apart."""
+    try:
+        return not _without_thinking(text).strip()
+    except Unfinished:
+        return True
+
+
 def _without_thinking(text: str) -> str:
     if is_one_object(text):
         return text  # A tag in here is part of a string.

@@ -13,7 +13,11 @@ from kikiwake._base.errors import BudgetError, InputError, quote
 
 
 class Budget:
-    """No call starts once `max_cost` dollars are spent. Calls in flight still finish."""
+    """No call starts once `max_cost` dollars are spent. Calls in flight still finish.
+
+    A reply without token counts is charged the most that it could have cost. An attempt that timed
+    out cannot be counted.
+    """
 
     def __init__(self, max_cost: float) -> None:
         if not isinstance(max_cost, int | float) or not 0 <= max_cost < math.inf:

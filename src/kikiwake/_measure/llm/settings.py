@@ -17,7 +17,7 @@ class Settings:
     api_key: str | None = field(default=None, repr=False)
     temperature: float | None = 0.0
     reasoning_effort: str | None = None
-    max_tokens: int | None = None  # By default the request's own, with room for any reasoning.
+    max_tokens: int | None = None  # It is never exceeded. By default the limit adapts.
     timeout: float | None = None
     max_retries: int = 4
     cache: bool = True
@@ -38,13 +38,20 @@ class Settings:
 
 class Request(NamedTuple):
     """`parse` takes the reply's JSON object, or its text if there is no `schema`. It raises
-    ValueError to have the reply asked for again."""
+    ValueError to have the reply asked for again.
+
+    `response_format` asks for JSON that the caller reads for itself, so the reply stays text. It is
+    {"type": "json_object"}, or {"type": "json_schema", "schema": ...} with any `name` and `strict`.
+    """
 
     messages: Messages
     schema: dict[str, Any] | None = None
     parse: Callable[[Any], Any] = str
     answer_tokens: int = 1000
-    sample: int = 0  # Equal requests with different numbers are separate calls.
+    sample: int | str = 0  # Equal requests with different samples are separate calls.
+    sampling: dict[str, Any] | None = None  # More of litellm's arguments, such as stop and top_p.
+    response_format: dict[str, Any] | None = None
+    verbatim: bool = False  # Whether to add no words that ask for JSON, until they prove needed.
 
 
 class Reply(NamedTuple):
@@ -52,3 +59,4 @@ class Reply(NamedTuple):
     cached: bool
     seconds: float  # How long the call that paid for it took.
     dropped_parameters: list[str]
+    cut_off: bool = False  # Whether it is text that ends at the user's own `max_tokens`.

@@ -73,13 +73,28 @@ def rank_by_llm(
     model_name: any model that litellm names. `api_base` and `api_key` point to another server.
     batch_size, rerank_interval: the calls in flight, and the seconds to pause between batches.
     prompt: "default", "step-by-step", "upstream", or a file from `optimize`. The three other
-        prompt arguments each replace one part of it.
+        prompt arguments each replace one part of it. "upstream" is that of the benchmark's own
+        package, for figures that compare with the published ones. `user_prompt_template` must
+        hold {query} and {wordlist}, and may hold {topn}.
     input_transform: show the words as written ("none"), or as "kana", "morae" or "romaji".
-    shortlist: show only this many candidates, which the sound index picks.
-    shuffles: ask with the candidates in this many orders, and merge the answers.
+    shortlist: show only this many candidates, which the sound index picks. They are shown in code
+        point order, to give no hint. `shortlist_recall` is the best recall that they allow.
+    shuffles: ask with the candidates in this many orders, and merge the answers by Borda count.
+        `position_bias` then has the `mean_position` of the picks, where 0.5 is unbiased, and the
+        `agreement` between the orders.
+    temperature: it is left out if the model refuses it, and under 1 for Gemini 3, which may loop.
+    max_tokens: the most tokens in a reply. By default it starts at 1,000, plus 8,000 to 64,000 for
+        reasoning, or an eighth of those on Bedrock and for a model that litellm does not list. If
+        a server such as vLLM has no room for the limit, the call is made again without one.
     max_cost, cache: the dollars to spend at most, and whether replies are saved and reused.
 
     A query that fails for good gets an empty list, and is listed in `metrics_metadata["failures"]`.
+    Beside it are `token_usage`, `cost`, `calls`, `cached_calls` and `dropped_parameters`. The model
+    answers with the words' numbers, and one that is not in the list or comes twice is dropped and
+    counted in `bad_indexes` or `repeated_indexes`. Cached queries skip the pause between batches,
+    and pauses are not counted in a ranker's time.
+
+    If LLMSetupError or Ctrl-C stops the ranking, the exception holds what there is as `.output`.
     """
     _check_names("rank_by_llm", options)
     reranker = build_reranker(
@@ -126,6 +141,7 @@ def rank_by_reasoning_llm(
     those of `rank_by_llm`.
 
     reasoning_effort: such as "low" or "high". If the model cannot take it, LLMSetupError is raised.
+        Ollama gets the nearest of low, medium and high.
     include_thoughts: have the model write its thoughts in the reply, before the ranking.
     """
     _check_names("rank_by_reasoning_llm", options)

@@ -117,6 +117,8 @@ class Asking:
             functools.partial(_parse, len(words), count),
             answer_tokens,
             sample,
+            # A figure is comparable with the published ones only if the prompt is the same.
+            verbatim=self.prompt.name == "upstream",
         )
 
 

@@ -5,7 +5,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from kikiwake._base.errors import (
@@ -21,6 +21,7 @@ from kikiwake._base.workers import work_through
 from kikiwake._measure.llm.client import Client, Estimate
 from kikiwake._measure.llm.faults import Cancelled
 from kikiwake._measure.llm.settings import Reply, Settings
+from kikiwake._measure.llm.token_limit import LearntLimits
 from kikiwake._measure.usage import Meter, Usage, total_usage
 from kikiwake._tasks.rankers.llm.merging import merge, picked_words, position_bias
 from kikiwake._tasks.rankers.llm.questions import Asking, Question
@@ -43,6 +44,7 @@ class Reranker:
     batch_size: int = 10
     rerank_interval: float = 0
     quiet: bool = False
+    limits: LearntLimits = field(default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         require_positive("batch_size", self.batch_size)
@@ -58,7 +60,8 @@ class Reranker:
     def _prepare(
         self, queries: list[str], wordlists: list[list[str]]
     ) -> tuple[Client, list[list[str]], list[Question]]:
-        candidates, client = self.asking.candidates(queries, wordlists), Client(self.settings)
+        candidates = self.asking.candidates(queries, wordlists)
+        client = Client(self.settings, self.limits)
         client.check()
         questions = self.asking.questions(queries, candidates, client.model)
         return client, candidates, questions
