@@ -33,8 +33,11 @@ def optimize(
         Option("A metric, named as in eval. The reranker's default is recall@10.", flag="--metric"),
     ] = None,
     optimizer: Annotated[
-        Literal["auto", "bootstrap", "mipro", "gepa"],
-        Option("The optimiser. With auto, an audit of the metric chooses it."),
+        str,
+        Option(
+            "The optimiser: bootstrap, mipro, gepa, or MODULE:FUNCTION to make your own from "
+            "(metric, lm). With auto, an audit of the metric chooses it."
+        ),
     ] = "auto",
     size: Annotated[
         Literal["light", "medium", "heavy"], Option("How long MIPROv2 or GEPA searches.")
@@ -42,6 +45,12 @@ def optimize(
     proposer: Annotated[
         str | None,
         Option("The model that writes new instructions. By default it is --model.", "MODEL"),
+    ] = None,
+    max_tokens: Annotated[
+        int | None, Option("The most tokens in a reply of the model or the proposer.", least=1)
+    ] = None,
+    proposer_max_tokens: Annotated[
+        int | None, Option("Another limit for the proposer's replies.", least=1)
     ] = None,
     strict: Annotated[bool, Option("Stop unless the metric passes its audit.")] = False,
     save: Annotated[
@@ -73,7 +82,7 @@ def optimize(
     require_dspy()
     options.protect([data], out)
 
-    from kikiwake._base.user_code import import_program
+    from kikiwake._base.user_code import import_callable, import_program
     from kikiwake._cli.metric_names import find_metrics
     from kikiwake._measure.runs.file_task import FileTask
     from kikiwake._tasks.rankers.llm.functions import rank_by_llm
@@ -102,9 +111,11 @@ def optimize(
             next(iter(metrics.values())),
             model=model,
             out=out,
-            optimizer=optimizer,
+            optimizer=import_callable(optimizer) if ":" in optimizer else optimizer,
             size=size,
             proposer=proposer,
+            max_tokens=max_tokens,
+            proposer_max_tokens=proposer_max_tokens,
             strict=strict,
             max_cost=calls.max_cost,
             cache=not calls.no_cache,
@@ -128,6 +139,7 @@ def optimize(
         "kept_start": result.kept_start,
         "shortfall": {run.name: run.shortfall for run in result.runs if run.shortfall},
         "optimizer_errors": len(result.errors),
+        "no_score": result.no_score,
         "usage": llm.usage_summary(result.usage),
         "audit": result.audit.to_dict(),
     }
@@ -152,5 +164,5 @@ def _show(summary: dict[str, Any], closing: list[str]) -> None:
     show(
         plain(title.format(summary["optimizer"], **summary["sizes"]), "bold"),
         gains_table(gains, "before", "after"),
-        *map(plain, notes + closing),
+        *map(plain, notes + summary["no_score"] + closing),
     )

@@ -242,6 +242,13 @@ def test_the_reranker_is_optimised_from_python(run):
     assert result.program(["オマカ"], [WORDS]).ranked_wordlists[0][0] == "オマカン"
 
 
+def test_the_rerankers_picks_are_shown_when_none_is_right(run, server):
+    server.respond = lambda call: {"reranked": [call.words.index("カラ")]}
+    result = run(f"{RERANKER} --optimizer bootstrap --limit 10 --max-tokens 30")
+    assert '    wrote: "カラ"' in result["no_score"]
+    assert {call.body["max_tokens"] for call in server.calls} == {30}
+
+
 @pytest.mark.parametrize(
     ("options", "named"),
     [

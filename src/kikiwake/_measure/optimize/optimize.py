@@ -15,7 +15,8 @@ from kikiwake._base.progress import notice
 from kikiwake._measure.attempts import Attempt
 from kikiwake._measure.llm.scope import current_scope
 from kikiwake._measure.optimize.bridge import language_model
-from kikiwake._measure.optimize.compiling import TITLES, Search, compile_module
+from kikiwake._measure.optimize.compiling import Search, compile_module
+from kikiwake._measure.optimize.no_score import explain_no_score
 from kikiwake._measure.optimize.own_models import watching_own_models
 from kikiwake._measure.optimize.splitting import Split, split
 from kikiwake._measure.optimize.target import Target
@@ -29,6 +30,7 @@ class Outcome(NamedTuple):
     kept_start: bool  # Whether the search did worse than the starting point on validation.
     runs: list[Run]  # On the test part, before and after.
     errors: list[str]  # Those that DSPy logged and went on past.
+    no_score: list[str]  # What the model wrote, if nothing scored on the test part.
 
 
 def split_examples(target: Target, seed: int) -> Split:
@@ -52,11 +54,14 @@ def through_our_client(target: Target) -> Iterator[None]:
 def optimize(
     target: Target, parts: Split, search: Search, out: Path, folder: Path | None
 ) -> Outcome:
-    title = TITLES[search.optimizer]
+    title = search.title
     notice(f"Scoring the starting point on {len(parts.validation):,} validation examples.")
     start = target.measure(parts.validation, None)
+    written = explain_no_score(target, start, "validation")
     if all(row.error for row in start.rows):
-        raise RunError(f"Every validation example failed.{start.first_causes}", start)
+        raise RunError("\n".join(["Every validation example failed.", *written]), start)
+    if written:  # The search goes on, since demos may yet teach the form of an answer.
+        notice("\n".join(written))
     notice(f"Running {title}.")
     module, log, faults = compile_module(target, parts, search)
     if folder:
@@ -82,4 +87,5 @@ def optimize(
         target.export(parts.test, folder)
         for run in (before, after):
             run.save(folder / f"{run.name}.jsonl")
-    return Outcome(validation, compare(before, after), kept_start, [before, after], faults)
+    written = explain_no_score(target, after, "test")
+    return Outcome(validation, compare(before, after), kept_start, [before, after], faults, written)

@@ -25,9 +25,10 @@ class _Watcher(BaseCallback):  # type: ignore[misc]
         with from_dspy():
             if self._has_budget:
                 self.refusal = LLMSetupError(
-                    f"The program or its metric calls {instance.model} through an LM of its own, "
-                    "which max_cost cannot limit. The call was not made. Remove that LM, and give "
-                    "the model as model= (--model)."
+                    f"The program, its metric or the optimiser calls {instance.model} through an "
+                    "LM of its own, which max_cost cannot limit. The call was not made. Remove "
+                    "that LM, and give the model as model= (--model). For an optimiser that needs "
+                    "an LM, give a function of (metric, lm) that makes it."
                 )
                 raise self.refusal
             self.models[instance.model] = None
@@ -48,6 +49,6 @@ def watching_own_models() -> Iterator[None]:
         raise watcher.refusal
     if watcher.models:
         warn(
-            f"The program or its metric called {', '.join(watcher.models)} through an LM of its "
-            "own, and not the model that was given. Those calls are counted in the usage."
+            f"The program, its metric or the optimiser called {', '.join(watcher.models)} through "
+            "an LM of its own, and not the model that was given. The usage counts those calls."
         )

@@ -1,7 +1,9 @@
 """A user's DSPy module as the thing to optimise."""
 
+import asyncio
 import tempfile
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +12,16 @@ import dspy
 from kikiwake._base.errors import InputError
 from kikiwake._base.fields import fields_of
 from kikiwake._base.files import write_text
-from kikiwake._base.jsonable import to_json
+from kikiwake._base.jsonable import fingerprint, to_json
 from kikiwake._base.masking import masked
 from kikiwake._base.user_code import name_of
 from kikiwake._measure.examples import Example, find_field
 from kikiwake._measure.llm.settings import Settings
 from kikiwake._measure.metrics.metric import MetricFunction, metric
-from kikiwake._measure.optimize.bridge import into_dspy
+from kikiwake._measure.optimize.bridge import into_dspy, keeping_replies
 from kikiwake._measure.runs.evaluate import Evaluate
 from kikiwake._measure.runs.inputs import prepare_arguments
+from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.run import Run
 
 
@@ -44,6 +47,7 @@ class ProgramTarget:
             )
         self._program, self._threads = program, threads
         self.traced = False
+        self._replies: dict[str, list[str]] = {}
         self.settings, self.metric = settings, metric(scorer)
         arguments = prepare_arguments(program, examples, inputs)[0]
         self.inputs: Sequence[str] = list(arguments.values)
@@ -60,7 +64,7 @@ class ProgramTarget:
         )
 
     def module(self) -> Any:
-        return self._program.deepcopy()
+        return _callable(self._program.deepcopy())
 
     def save(self, module: Any, path: Path, origin: Mapping[str, Any]) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -74,10 +78,11 @@ class ProgramTarget:
         return program
 
     def measure(self, positions: Sequence[int], saved: Path | None) -> Run:
-        program = self.load(saved)
+        program = _callable(self.load(saved))
 
         def answer(**inputs: Any) -> Any:
-            with into_dspy():
+            written = self._replies[fingerprint(list(map(inputs.get, self.inputs)))] = []
+            with into_dspy(), keeping_replies(written):
                 return program(**inputs)
 
         evaluate = Evaluate(
@@ -85,6 +90,24 @@ class ProgramTarget:
         )
         return evaluate(answer, name="after" if saved else "before")
 
+    def replies_in(self, row: Row) -> Sequence[str]:
+        inputs = [find_field(row.example, name) for name in self.inputs]
+        return self._replies.get(fingerprint(inputs), [])
+
     def export(self, positions: Sequence[int], folder: Path) -> None:
         examples = masked([self.examples[at] for at in positions])
         write_text(folder / "test.json", to_json(examples, indent=1))
+
+
+def _callable(module: Any) -> Any:
+    """DSPy's optimisers only call `forward`, so a module that has only `aforward` is given one."""
+    kind = type(module)
+    if not hasattr(kind, "forward") and hasattr(kind, "aforward"):
+        module.__class__ = type(kind.__name__, (kind,), {"forward": _run_aforward})
+    return module
+
+
+def _run_aforward(module: Any, **inputs: Any) -> Any:
+    # A notebook's thread has an event loop running already.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, module.aforward(**inputs)).result()

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from kikiwake._measure.llm.settings import Settings
 from kikiwake._measure.metrics.metric import Metric
+from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.run import Run
 
 
@@ -27,6 +28,9 @@ class Target(Protocol):
 
     def measure(self, positions: Sequence[int], saved: Path | None) -> Run:
         """What `save` wrote, or else the starting point, run as its user would run it."""
+
+    def replies_in(self, row: Row) -> Sequence[str]:
+        """What the model wrote for a row of the run that was measured last."""
 
     def export(self, positions: Sequence[int], folder: Path) -> None:
         """Write these examples as a file that `bench` or `eval` reads."""

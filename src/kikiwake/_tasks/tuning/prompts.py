@@ -40,10 +40,14 @@ class MoreOptions(TypedDict, total=False):
     gold: str | None
     pred: str | None
     answer_format: str | Callable[[Any], Any] | None
+    # For an optimiser that is given as an object.
+    compile_args: Mapping[str, Any] | None
     # How the model is called.
     api_base: str | None
     api_key: str | None
     reasoning_effort: str | None
+    max_tokens: int | None
+    proposer_max_tokens: int | None
     timeout: float | None
     # For the reranker alone.
     prompt: StrPath | None
@@ -60,7 +64,8 @@ class Optimization:
     `test` compares it with the starting point, and `runs` holds those two runs. `validation` is
     the same comparison on examples that the search did see. If the search did worse there,
     `kept_start` is true and `program` has the starting prompt. `sizes` counts the examples in each
-    part, and `errors` lists those that DSPy logged and went on past.
+    part, and `errors` lists those that DSPy logged and went on past. If nothing scored on the test
+    part, `no_score` holds lines that show what the model wrote.
     """
 
     program: Any = field(repr=False)
@@ -72,6 +77,7 @@ class Optimization:
     runs: list[Run] = field(repr=False)
     audit: AuditReport
     errors: list[str] = field(repr=False)
+    no_score: list[str] = field(repr=False)
     usage: Usage
 
     def __str__(self) -> str:
@@ -79,7 +85,7 @@ class Optimization:
         lines += [f"{run.name}: {run.shortfall}" for run in self.runs if run.shortfall]
         if self.kept_start:
             lines.append("The search did worse on validation, so the starting prompt was kept.")
-        return "\n".join([*lines, f"LLM: {self.usage}"])
+        return "\n".join([*lines, *self.no_score, f"LLM: {self.usage}"])
 
 
 def optimize(
@@ -89,7 +95,7 @@ def optimize(
     *,
     model: str,
     out: StrPath | None = None,
-    optimizer: str = "auto",
+    optimizer: Any = "auto",
     size: str = "light",
     proposer: str | None = None,
     strict: bool = False,
@@ -108,8 +114,11 @@ def optimize(
         uses the benchmark and recall.
     model, proposer: the model that answers, and another to write the instructions.
     out: a .json file for the result, which `program.load` or `rank_by_llm(prompt=...)` reads.
-    optimizer: "bootstrap", "mipro", "gepa", or "auto" to follow the audit's advice.
-    size: how long MIPROv2 or GEPA searches: "light", "medium" or "heavy".
+    optimizer: "bootstrap", "mipro", "gepa", or "auto" to follow the audit's advice. Or a DSPy
+        optimiser that you have configured, which scores by `metric` unless it has another. Or a
+        function that makes one from `(metric, lm)`, where `lm` is the proposer within `max_cost`.
+    compile_args: more arguments for the optimiser's `compile`, such as `num_trials`.
+    size: how long "mipro" or "gepa" searches: "light", "medium" or "heavy".
     strict: stop before the search unless the metric passes its audit.
     max_cost: dollars for all the calls together. Once they are spent, RunError is raised.
     save_to: a folder for the test part, its two runs and DSPy's log.
@@ -118,14 +127,30 @@ def optimize(
     inputs: the fields that the module is called with, if the examples do not mark them.
     gold, pred, answer_format: how to build a right prediction, as for `audit_metric`.
     api_base, api_key, reasoning_effort, timeout, cache: how the model is called.
+    max_tokens, proposer_max_tokens: the most tokens in a reply of either model, and another limit
+        for the proposer. A module's own holds if it is lower. Without one, a module's reply gets
+        4,000 tokens, or 1,000 from a model that litellm does not list, and more if it is cut off.
     prompt, shortlist, input_transform, topn: for the reranker alone, as for `rank_by_llm`.
 
     The examples are split into training, validation and test parts, and the metric is audited
     before the search. The result has the new `program`, and its gain on the test part as `test`.
+
+    A module's `temperature`, `reasoning_effort`, `stop`, `top_p`, `top_k`, `seed`, penalties, `n`,
+    `rollout_id`, `cache` and `response_format` are honoured, and any other setting gets a warning.
+    A metric that needs traces gets them in the audit and the comparisons, but during the search
+    only where DSPy gives one, as when it picks demos. With `answer_format`, the examples' own
+    answers are not used as demos, because they lack that form.
+
+    The reranker ranks the 100 words of the `candidates` protocol, or a `shortlist`, and each prompt
+    that is tried is run by the real reranker. The metric's feedback aligns the query with each
+    missed word and with those ranked instead. A demo shows the right words among eight wrong ones.
+    Load the result with the same `shortlist`, `input_transform` and `reasoning_effort`. Its file
+    lists the queries that the search saw, and `bench` marks a score on those as in-sample.
     """
     require_dspy()
     from kikiwake._measure.optimize import optimize as loop
-    from kikiwake._measure.optimize.compiling import TITLES, Search
+    from kikiwake._measure.optimize.compiling import Search, configure
+    from kikiwake._measure.optimize.configured import check_optimizer
 
     _check_arguments(optimizer, size, options)
     require_positive("num_threads", num_threads)
@@ -135,6 +160,8 @@ def optimize(
     _check_files(devset, Path(out) if out else None, folder)
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     fields = {name: given.pop(name, None) for name in ("gold", "pred", "answer_format")}
+    compile_args = given.pop("compile_args", {})
+    writer_limit = given.pop("proposer_max_tokens", given.get("max_tokens"))
     budget = current_scope().budget if max_cost is None else Budget(max_cost)
     spending = scope(budget=budget, use_cache=cache and current_scope().use_cache)
     with spending, Meter() as meter, tempfile.TemporaryDirectory() as scratch:
@@ -149,19 +176,24 @@ def optimize(
             target = _module_target(program, devset, metric, model, given, limit, num_threads)
         if fields.get("answer_format"):
             target.labelled_demos = False  # A bare gold answer would teach the wrong form.
-        writer = dataclasses.replace(target.settings, model=proposer or model)
+        writer = dataclasses.replace(
+            target.settings, model=proposer or model, max_tokens=writer_limit
+        )
         for settings in (target.settings, writer):
             Client(settings).check()
+        if not isinstance(optimizer, str):
+            optimizer = configure(optimizer, metric, target, writer)
+            check_optimizer(optimizer, compile_args)
         parts, saved = loop.split_examples(target, seed), Path(out or Path(scratch, "best.json"))
         with loop.through_our_client(target):
             audit = _audit(target, parts, seed=seed, **fields)
             _act_on_audit(audit, strict)
             chosen = audit.optimizer if optimizer == "auto" else optimizer
-            search = Search(chosen, writer, size, num_threads, seed)
+            search = Search(chosen, writer, size, num_threads, seed, compile_args)
             outcome = loop.optimize(target, parts, search, saved, folder)
         return Optimization(
             program=target.load(saved),
-            optimizer=TITLES[chosen],
+            optimizer=search.title,
             sizes={name: len(part) for name, part in parts._asdict().items()},
             audit=audit,
             usage=meter.usage or Usage(),
@@ -190,8 +222,15 @@ def _module_target(
     return ProgramTarget(program, examples, inputs, metric, Settings(model, **options), threads)
 
 
-def _check_arguments(optimizer: str, size: str, options: Mapping[str, Any]) -> None:
-    for name, value, known in [("optimizer", optimizer, _OPTIMIZERS), ("size", size, _SIZES)]:
+def _check_arguments(optimizer: Any, size: str, options: Mapping[str, Any]) -> None:
+    choices: list[tuple[str, str, tuple[str, ...]]] = [("size", size, _SIZES)]
+    if isinstance(optimizer, str):
+        choices.append(("optimizer", optimizer, _OPTIMIZERS))
+        if options.get("compile_args"):
+            raise InputError("compile_args is for an optimiser that you have configured.")
+    elif isinstance(optimizer, type):
+        raise InputError(f"Give a configured optimiser, such as {optimizer.__name__}(...).")
+    for name, value, known in choices:
         if value not in known:
             raise InputError(f"{name} must be one of {', '.join(known)}, not {quote(value)}.")
     if unknown := options.keys() - MoreOptions.__annotations__:

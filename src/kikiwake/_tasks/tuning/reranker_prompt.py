@@ -15,6 +15,7 @@ from kikiwake._measure.examples import Example
 from kikiwake._measure.metrics.metric import Metric, MetricFunction, metric
 from kikiwake._measure.metrics.ranking import recall_at
 from kikiwake._measure.optimize.bridge import from_dspy
+from kikiwake._measure.runs.rows import Row
 from kikiwake._measure.runs.run import Run
 from kikiwake._measure.score import Score
 from kikiwake._sound.phonetics.alignment import align, spell
@@ -106,7 +107,8 @@ class RerankerTarget:
 
     def rank(self, prompt: Prompt, query: str, words: list[str]) -> list[str]:
         asking = dataclasses.replace(self._start.asking, prompt=prompt, shortlist=None)
-        output = _unless_stopped(Reranker(self.settings, asking, quiet=True)([query], [words]))
+        reranker = dataclasses.replace(self._start, asking=asking, quiet=True)
+        output = _unless_stopped(reranker([query], [words]))
         for failure in (output.metrics_metadata or {})["failures"]:
             raise LLMError(failure["error"])
         return output.ranked_wordlists[0]
@@ -118,7 +120,8 @@ class RerankerTarget:
     def load(self, saved: Path | None) -> Reranker:
         if saved is None:
             return self._start
-        return find_reranker(self._model, {**self._options, "prompt": saved})
+        reranker = find_reranker(self._model, {**self._options, "prompt": saved})
+        return dataclasses.replace(reranker, limits=self._start.limits)
 
     def measure(self, positions: Sequence[int], saved: Path | None) -> Run:
         reranker = self.load(saved)
@@ -131,6 +134,10 @@ class RerankerTarget:
             also=self._scorer,
         )
         return run
+
+    def replies_in(self, row: Row) -> Sequence[str]:
+        """The words that the model named. A reply that named none is quoted in the row's error."""
+        return [] if row.error else [", ".join(row.prediction[PRED])]
 
     def export(self, positions: Sequence[int], folder: Path) -> None:
         dataset = self._benchmark.dataset
