@@ -1,6 +1,7 @@
 """A few calls to a real model. They prove the plumbing, not the model's quality."""
 
 import os
+from typing import Literal
 
 import pytest
 
@@ -47,3 +48,26 @@ def test_judgements_have_a_reason_and_a_grade(endpoint):
     assert len(score.votes) == 2 <= run.usage.calls
     assert set(score.votes) <= {0, 0.25, 0.5, 0.75, 1}
     assert score.feedback
+
+
+def test_optimize_gets_answers_in_the_json_adapters_form(endpoint):
+    import dspy
+
+    class Parity(dspy.Signature):
+        n: str = dspy.InputField()
+        answer: Literal["odd", "even"] = dspy.OutputField()
+
+    model, connection = endpoint
+    devset = [{"n": str(n), "answer": "odd" if n % 2 else "even"} for n in range(10)]
+    options = {"optimizer": dspy.LabeledFewShot(k=1), "max_tokens": 30, "num_threads": 1}
+    with dspy.context(adapter=dspy.JSONAdapter()):
+        result = kw.optimize(
+            dspy.Predict(Parity),
+            devset,
+            kw.metrics.exact_match,
+            model=model,
+            **options,
+            **connection,
+        )
+    assert {row.prediction["answer"] for run in result.runs for row in run.rows} <= {"odd", "even"}
+    assert 0 < result.usage.output_tokens <= 30 * result.usage.calls
