@@ -7,13 +7,13 @@ import typer
 
 from kikiwake._base.errors import InputError
 from kikiwake._base.options import Option
-from kikiwake._base.tables.options import TableOptions
 from kikiwake._base.terminal import plain, show, show_json
 from kikiwake._cli import llm_options as llm
 from kikiwake._cli import options
 from kikiwake._cli.audit import AnswerFormat
 from kikiwake._cli.flags import with_flags
 from kikiwake._cli.gains import gain_as_json, gains_table
+from kikiwake._measure.runs.data_options import DataOptions
 
 
 @with_flags()
@@ -67,7 +67,7 @@ def optimize(
     limit: Annotated[int | None, Option("Use only the first N examples.", least=1)] = None,
     calls: llm.LlmOptions,
     judge_options: llm.JudgeOptions,
-    table: TableOptions,
+    table: DataOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
     """Improve the prompt of your DSPy module or of the LLM reranker.
