@@ -374,3 +374,24 @@ def test_the_text_that_is_scored_grows_with_the_answers_and_not_with_the_data():
         return sum(sizes)
 
     assert characters_scored(60, 4000) < 2.2 * characters_scored(6, 2000)
+
+
+def test_a_search_in_a_bare_prediction_names_no_field():
+    rows = [{"question": f"Capital of {k}?", "answer": v} for k, v in known.CAPITALS.items()]
+    report = kw.audit_metric(lambda example, pred: example["answer"] in pred, rows)
+    assert (report.answers, found(report)) == ("pred = example.answer", {"hackable", "sparse"})
+
+
+def test_a_prediction_may_be_a_record_that_is_compared_key_by_key():
+    def same_values(example, pred):
+        return sum(pred.get(key) == value for key, value in example["expected"].items()) / 2
+
+    rows = [{"text": f"t{n}", "expected": {"name": f"n{n}", "age": n}} for n in range(8)]
+    report = kw.audit_metric(same_values, rows)
+    assert (report.answers, report.gold_score) == ("pred = example.expected", 1)
+
+
+def test_data_without_a_gold_is_told_to_bring_a_run():
+    rows = [{"text": f"t{n}", "source": "web", "lang": "en"} for n in range(8)]
+    with pytest.raises(kw.InputError, match="If there is none, give a run"):
+        kw.audit_metric(lambda example, pred: len(pred.summary) < 20, rows)

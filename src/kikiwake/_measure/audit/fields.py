@@ -1,6 +1,6 @@
 """Which fields hold the answer: those that are named, or that the metric plainly reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from numbers import Number
 from typing import Any
@@ -45,7 +45,11 @@ class _WatchedExample:
 
 class _WatchedPrediction(Prediction):
     _asked: dict[str, None]
-    __contains__, get = has_field, find_field  # type: ignore[assignment]
+    get = find_field  # type: ignore[assignment]
+
+    def __contains__(self, name: object) -> bool:
+        """It names no field, since `gold in pred` is how a metric searches plain text."""
+        return True
 
     def __missing__(self, name: Any) -> Any:
         if not isinstance(name, str) or name in _METHODS:
@@ -69,6 +73,8 @@ def _plain(fields: Sequence[str], side: str) -> str:
     if not usual:
         what = "the example's right answer" if side == "gold" else "the prediction's answer"
         among = f" It may be {' or '.join(map(repr, fields))}." if fields else ""
+        if side == "gold":
+            among += " If there is none, give a run of the program as run= (--run)."
         raise InputError(f"Name the field of {what} with {side}= (--{side}).{among}")
     return usual[0]
 
@@ -106,6 +112,12 @@ class ShapeFinder:
         gold, pred, *_, real = self._hints
         names = list(self._asked) or [BARE]
         read = [field for field in self._labels if name_key(field) in self._read]
+        # The prediction may be a whole record, which is compared with the gold one key by key.
+        for field in [gold] if gold else read:
+            record = find_field(self._rows[0].example, field)
+            is_whole = isinstance(record, Mapping) and record.keys() >= set(names)
+            if is_whole and not (pred or self._pairs):
+                return [Slot(BARE, field, real)]
         pairs = {n: f for n in names for f in read if name_key(f) == name_key(n)} | self._pairs
         lone_names, unpaired = set(names) - set(pairs), [f for f in read if f not in pairs.values()]
         if len(lone_names) == len(unpaired) == 1:
