@@ -250,6 +250,7 @@ def test_a_prompt_is_measured_in_tokens_and_not_in_bytes(server):
         "This model's maximum context length is 8192 tokens. However, you requested 33000 output "
         "tokens and your prompt contains at least 300 input tokens.",
         "`inputs` tokens + `max_new_tokens` must be <= 8192.",
+        "The maximum tokens you requested exceeds the model limit of 8192.",
     ],
 )
 def test_a_limit_past_the_servers_context_is_left_to_the_server(server, refusal):

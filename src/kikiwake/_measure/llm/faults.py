@@ -54,7 +54,10 @@ _PARAMETERS = {
     ),
     "reasoning_effort": _any_of("reasoning|thinking|effort"),
 }
-_NAMES_THE_LIMIT = _any_of(r"max_\w*tokens|(?:in|for) the (?:completion|output)|output tokens")
+_NAMES_THE_LIMIT = _any_of(
+    r"max_\w*tokens|(?:in|for) the (?:completion|output)|output tokens",
+    "maximum tokens you requested",  # Bedrock
+)
 _TOO_MANY = _any_of("too (?:large|high)|maximum|exceed|less than|greater than|<=|range")
 
 
