@@ -138,7 +138,7 @@ def test_only_the_first_row_climbs_to_a_thinking_models_limit(server, rank, cut_
 
 def test_a_reply_that_never_ends_raises_no_later_limit(server, rank):
     server.respond = lambda call: RAMBLING if call.query == "アカ" else GOOD
-    with pytest.warns(kw.KikiwakeWarning, match="cut off at 9,000 tokens: 'Well, Well"):
+    with pytest.warns(kw.KikiwakeWarning, match="cut off at 9,000 tokens: 'Well.*set max_tokens"):
         rank("openai/x")
     assert limits(server) == [1000, 3000, 9000, 1000, 1000]
 

@@ -271,7 +271,10 @@ def _require_usable_part(text: str, attempts: _Attempts) -> None:
             f"The reply was cut off, with all the tokens that the server can give: {quote(text)}"
         )
     if not limit.is_the_users:
-        raise Unfinished(f"it was cut off at {limit.tokens:,} tokens: {quote(text)}")
+        raise Unfinished(
+            f"it was cut off at {limit.tokens:,} tokens: {quote(text)}. If the model rambles, "
+            "set max_tokens to stop it sooner"
+        )
     # DSPy too reads what it can of a text that ends at the user's limit.
     if has_schema or is_only_thinking(text):
         raise LLMError(
