@@ -45,7 +45,7 @@ class _WatchedExample:
 
 class _WatchedPrediction(Prediction):
     _asked: dict[str, None]
-    get = find_field  # type: ignore[assignment]
+    get = find_field
 
     def __contains__(self, name: object) -> bool:
         """It names no field, since `gold in pred` is how a metric searches plain text."""
