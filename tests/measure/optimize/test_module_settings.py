@@ -114,6 +114,14 @@ def test_a_model_that_rambles_is_held_to_the_lower_limit(server, dspy, own, give
     assert {call.body["max_tokens"] for call in server.calls} == {20}
 
 
+def test_a_model_that_rambles_is_given_no_more_tokens(server, dspy):
+    server.respond = lambda call: Say(f"{learns_from_demos(call)} And so on", "length")
+    with pytest.warns(kw.KikiwakeWarning, match="reached the token limit"):
+        result = optimize(dspy.Predict("question -> answer"))
+    assert result.test.after == 1
+    assert {call.body["max_tokens"] for call in server.calls} == {4000}
+
+
 def test_a_module_with_only_aforward_is_optimised(server, dspy):
     class Async(dspy.Module):
         def __init__(self):

@@ -26,6 +26,7 @@ from kikiwake._measure.usage import Usage, charge
 
 # Each of these is paid for, unlike a 429 or a 500.
 _MOST_BAD_REPLIES = 3
+_RAMBLING_TOKENS = 3000
 _WORTH_ANOTHER_ATTEMPT = (Transient, BadReply, Rejected, OutputLimitError, TooLargeForAccount)
 
 
@@ -265,6 +266,9 @@ def _require_usable_part(text: str, attempts: _Attempts) -> None:
     limit, has_schema = attempts.limit, attempts.request.schema is not None
     # An object amid text that was cut off may be a draft, or about to be taken back.
     if has_schema and is_one_object(text):
+        return
+    # More tokens would only let a model that rambles go on for longer.
+    if not has_schema and not is_only_thinking(text) and limit.tokens >= _RAMBLING_TOKENS:
         return
     if not attempts.sends_max_tokens:
         raise LLMError(

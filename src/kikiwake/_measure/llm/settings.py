@@ -59,4 +59,4 @@ class Reply(NamedTuple):
     cached: bool
     seconds: float  # How long the call that paid for it took.
     dropped_parameters: list[str]
-    cut_off: bool = False  # Whether it is text that ends at the user's own `max_tokens`.
+    cut_off: bool = False  # Whether it is text that ends at the token limit.

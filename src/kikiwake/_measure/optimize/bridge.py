@@ -75,9 +75,11 @@ class _Engine:
             reply = client.ask(self._request(request, client))
         _written.get([]).append(reply.value)
         if reply.cut_off:
+            given = client.settings.max_tokens
+            limit = f"max_tokens={given}" if given else "the token limit, which max_tokens sets"
             self._warn_once(
-                f"A reply of {client.settings.model} reached max_tokens="
-                f"{client.settings.max_tokens}. Such replies are used as far as they go."
+                f"A reply of {client.settings.model} reached {limit}. Such replies are used as far "
+                "as they go."
             )
         message = lm15.Message.assistant([lm15.TextPart(reply.value)])
         ending = "length" if reply.cut_off else "stop"
