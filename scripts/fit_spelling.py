@@ -1,4 +1,8 @@
-"""Regenerate the shipped `spelling` profile, and measure it on held-out words: `make profiles`."""
+"""Regenerate the shipped `spelling` profile, and measure it on held-out words: `make profiles`.
+
+A refit moves the weights a little, and with them every distance that users have chosen a threshold
+by. So commit one only if it scores better on the development part.
+"""
 
 from importlib import metadata
 

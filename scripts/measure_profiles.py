@@ -4,6 +4,14 @@
 
 `corpora.py` names the repositories and their commits. Only test parts are scored here, so choose
 nothing by these figures. The script needs the `bench` extra.
+
+A mishearing is a stretch of up to three words in which two sentences sound different, and counts
+only if what was said is among the built-in nouns. The pairs are not cleaned, so some are slips of
+meaning or wrong readings. The intervals treat pairs as independent. The three Whisper models heard
+the same utterances, so the intervals of that column are somewhat too narrow.
+
+All the spellings of one word are in the same part. Every ranker breaks ties by list order, and a
+word that KanaSim cannot read counts as its miss. `rhyme` ranks whole words by their distance.
 """
 
 from collections import defaultdict

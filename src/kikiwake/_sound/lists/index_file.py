@@ -3,6 +3,10 @@
 Each array is little-endian and starts at a multiple of 64 bytes, so it can be memory-mapped. We
 read the file instead: the checksum touches every byte anyway, and a mapped file that is
 overwritten while in use would crash the process.
+
+Version 3 holds the morae and the cost of each reading, a hash of each spelling, and the rows as
+they were typed. An earlier file has one reading for each entry, and one of version 1 has its trie
+built again.
 """
 
 import json

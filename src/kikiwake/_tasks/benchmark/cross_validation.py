@@ -57,7 +57,10 @@ def save_fits(dataset: PhoneticSearchDataset) -> None:
 def measure_shipped_fits(
     dataset: PhoneticSearchDataset, task: PhoneticSearchWordlistDataset, topn: int
 ) -> Measured:
-    """As `cross_validate` with the saved fits. `task` has the first queries of the benchmark."""
+    """As `cross_validate` with the saved fits. `task` has the first queries of the benchmark.
+
+    Its seconds are for one split, and for ranking no further than the last right answer needs.
+    """
     header, *fits = map(json.loads, SHIPPED_FITS.read_bytes().splitlines())
     if header["queries"] != _identify_queries(dataset):
         raise InputError(

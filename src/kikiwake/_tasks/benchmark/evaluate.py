@@ -169,6 +169,9 @@ def evaluate_ranking_function(
     `ranking_func(query_texts, wordlists)` gets all the queries and a word list for each, and
     returns each list with the best word first. In the result, `metrics.recall` is the mean share of
     a query's right answers among the first `topn`, and `results` has those words for each query.
+
+    A duplicate, or a word that was not in the list, keeps its rank, and is counted in
+    `metrics.metadata`. A query with no right answer is left out of the score. Both bring a warning.
     """
     name = name_of(ranking_func)
     run, seconds, metadata = measure(

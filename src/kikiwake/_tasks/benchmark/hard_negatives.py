@@ -14,7 +14,8 @@ def add_hard_negatives(
     """Copy a dataset, and give `count` hard negatives to each query that has none.
 
     Hard negatives are the wrong words that sound nearest to the query, here by
-    `rank_by_vowel_consonant_editdistance`. `build_wordlist_dataset_for_llm` needs them.
+    `rank_by_vowel_consonant_editdistance` at `vowel_ratio=0.5`, as the benchmark's authors chose
+    theirs. `build_wordlist_dataset_for_llm` needs them.
     """
     require_positive("count", count)
     lacking = [query.query for query in dataset.queries if query.hard_negatives is None]

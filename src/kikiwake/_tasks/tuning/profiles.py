@@ -127,6 +127,8 @@ def tune(
     DataFrame with those two column names. `words` is the list to search: an Index, a file or a
     list of words. A dataset brings its own. The last five arguments say how to read a file.
     If the fit does worse out of fold than `profile` does, the result holds `profile` unchanged.
+    Recall decides that, and where it ties, MRR and then nDCG. There are five folds, grouped by the
+    query's reading, and up to 500 queries the figures are the mean of three such splits.
     """
     require_positive("topn", topn)
     load_profile(profile)  # A wrong name is refused before any long read.
