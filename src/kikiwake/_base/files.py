@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import os
+import re
 import stat
 import sys
 import uuid
@@ -23,6 +24,7 @@ MAX_FILE_BYTES = 1 << 30
 # The detector gives the web's names. On the web, as on Windows, Shift_JIS means CP932.
 _CODECS = {"UTF-8": "utf-8", "Shift_JIS": "cp932", "EUC-JP": "euc_jp"}
 _LINES_TO_DETECT_FROM = 1000
+_HALF_WIDTH_KANA = re.compile("[ｦ-ﾟ]")
 _BYTE_ORDER_MARK = "\ufeff"
 _MOST_LINKS = 40  # Linux follows no more than these.
 
@@ -81,10 +83,31 @@ def _detect_encoding(data: bytes, source: StrPath) -> str:
         return "utf-16"
     # The detector reads only some 7 MB a second, and a line of ASCII tells it nothing.
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), _LINES_TO_DETECT_FROM)
-    name = detect(b"".join(lines), allow_utf8=True, tld=b"jp")
+    sample = b"".join(lines)
+    name = detect(sample, allow_utf8=True, tld=b"jp")
     if name not in _CODECS:
         raise _not_text(source, f" It looks like {name}.")
+    _refuse_if_ambiguous(sample, _CODECS[name], source)
     return _CODECS[name]
+
+
+def _refuse_if_ambiguous(sample: bytes, detected: str, source: StrPath) -> None:
+    """Half-width kana in CP932 may be valid kanji in EUC-JP, and the reverse. The detector then
+    chooses the kanji, however long the file is, so its choice says nothing."""
+    try:
+        cp932, euc_jp = sample.decode("cp932"), sample.decode("euc_jp")
+    except UnicodeError:
+        return
+    # Most EUC-JP has some half-width kana when it is read as CP932, so only all kana counts there.
+    may_be_cp932 = detected == "euc_jp" and _HALF_WIDTH_KANA.sub("", cp932).isascii()
+    may_be_euc_jp = detected == "cp932" and _HALF_WIDTH_KANA.search(euc_jp)
+    if may_be_cp932 or may_be_euc_jp:
+        one, other = (quote(text.splitlines()[0]) for text in (cp932, euc_jp))
+        error = InputError(
+            f"{source} may hold {one} in CP932 or {other} in EUC-JP. "
+            "Name its encoding with --encoding, or save it as UTF-8."
+        )
+        raise with_code(error, "not_text")
 
 
 def _not_text(source: StrPath, hint: str = "") -> InputError:
