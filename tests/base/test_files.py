@@ -61,7 +61,7 @@ def test_other_bytes_are_refused_with_the_flag_to_give(data, cause):
 )
 def test_half_width_kana_that_may_be_kanji_need_their_encoding(text, encoding):
     data = text.encode(encoding)
-    with pytest.raises(InputError, match="in CP932 or .* in EUC-JP.*--encoding"):
+    with pytest.raises(InputError, match=r"in CP932 or .* in EUC-JP.*--encoding"):
         decode(data, "a.txt")
     assert decode(data, "a.txt", encoding).text == text
 

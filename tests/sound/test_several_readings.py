@@ -33,7 +33,7 @@ def words(hits):
 
 
 def by_the_manual(query, word, profile, match="whole"):
-    """The distance in thousandths, as docs/several-readings.md defines it."""
+    """The distance in thousandths, as phonetics/comparing.py describes it."""
     if query == word:
         return 0
     profile, of_query, found = load_profile(profile), readings_of(query), []

@@ -170,7 +170,9 @@ def check_version(
 def write_atomically(path: StrPath) -> Iterator[BinaryIO]:
     """Write a file whole or not at all, changing nothing but its contents.
 
-    A pipe or a device cannot be replaced, so it gets the bytes as they come.
+    A private draft takes the file's place, and a symbolic link to it stays. Where that would change
+    its links, owner or attributes, or its folder is read-only, the finished result is written into
+    the file itself. A pipe or a device cannot be replaced, so it gets the bytes as they come.
     """
     target = Path(path)
     require_writable(target)

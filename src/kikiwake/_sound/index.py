@@ -47,6 +47,7 @@ class Index:
     pandas DataFrame. Its columns are found as a file's are, unless `word_column` and
     `reading_column` name them. `frequency_column` names a field that says how often each word is
     used, for `familiarity`. Iterating over an index gives its entries, each with its first reading.
+    An index made of those has no other readings, so use `where` to search a part of a list.
     """
 
     def __init__(

@@ -2,6 +2,11 @@
 
 The list is narrowed one mora at a time. The entries that are left last rhyme longest, so only they
 and as many shorter rhymes as are needed get sorted.
+
+Among equally long rhymes, words that rhyme from their first mora come first, and then familiar
+words and near consonants. Those that only repeat the line's sounds come last, and `exclude_same`
+drops them. The distance includes dropping the start of the line, so a similarity of 0.5 means that
+about half of the line rhymes.
 """
 
 import itertools

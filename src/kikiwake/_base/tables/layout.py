@@ -1,4 +1,14 @@
-"""Where a table's header is, judged from its first rows alone. docs/files.md gives the rules."""
+"""Where a table's header is, judged from its first rows alone.
+
+An export often has a title above its header. The rows above are a title if each fills fewer cells
+than the header, where dates and labels such as `Exported:` do not count if the header has two known
+names. A row as wide as the header could be data, so skipping it takes two names that are certain or
+that follow a blank line, and the user is warned.
+
+In a single column a known name may also be a word of the list, such as 名前. So in plain text, and
+for a Japanese name below the first row, it must be a certain name or stand below what reads like a
+title, as 駅の一覧 does.
+"""
 
 import re
 from collections.abc import Callable, Set

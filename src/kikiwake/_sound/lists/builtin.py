@@ -1,4 +1,9 @@
-"""The built-in word lists: themes, and words of SudachiDict that are indexed once and cached."""
+"""The built-in word lists: themes, and words of SudachiDict that are indexed once and cached.
+
+SudachiDict's entries whose reading is not kana, about 5,000, are left out. A word is `common` if it
+is frequent enough in wordfreq and has its usual reading. A cached list is built again if it is
+damaged or SudachiDict changes.
+"""
 
 import contextlib
 from importlib import metadata, resources

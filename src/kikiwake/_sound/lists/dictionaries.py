@@ -1,4 +1,8 @@
-"""Dictionaries that have one entry a line. Each format is known by the shape of its lines."""
+"""Dictionaries that have one entry a line. Each format is known by the shape of its lines.
+
+MeCab's entries are indexed by their pronunciation, and `extra` holds the columns after it. SKK's
+verb stems, number patterns and Lisp code are counted as skipped, because they are not whole words.
+"""
 
 import csv
 import io

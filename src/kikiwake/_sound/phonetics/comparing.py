@@ -1,4 +1,8 @@
-"""Compare two texts by their nearest readings. A search gives the same figures for a list."""
+"""Compare two texts by their nearest readings. A search gives the same figures for a list.
+
+Through a reading of cost c, a distance d becomes c + d * (1 + c / 0.3). The word's cost is applied
+first, and then the query's.
+"""
 
 import math
 from typing import Any, NamedTuple

@@ -1,6 +1,8 @@
 """The named phonetic features of an edit. A profile gives each a weight; costs are their sums.
 
 Every feature is a way of differing, so weights and costs are never negative.
+docs/phonetics.md describes those that every profile has. `detail_grids` and `special_case_grids`
+describe the others.
 """
 
 import functools
@@ -198,7 +200,25 @@ def feature_grids() -> dict[str, Flags]:
 
 @functools.cache
 def detail_grids() -> dict[str, Flags]:
-    """Finer features, which a profile may leave out. They add to an edit's cost as the rest do."""
+    """Finer features, which a profile may leave out. They add to an edit's cost as the rest do.
+
+    - `vowel_height`: One vowel is a, and the other is i or u.
+    - `vowel_backness`: One vowel is i or e, and the other is a or o.
+    - `sibilance`: Only one mora hisses: it is in the サ or ザ row, or is チ or ツ.
+    - `sibilance_plain`: Only one mora hisses, and they are not both palatal, as キ and チ are.
+    - `nasality`: Only one mora starts with m or n.
+    - `palatality`: Only one mora is palatal, as キ and キャ are.
+    - `voiced_to_voiceless`: The query's voiced consonant becomes a voiceless one.
+    - `voicing_and_more`: The consonants differ in voicing, and in place or manner too.
+    - `onset_voiceless`: Only one mora has a consonant, and it is voiceless.
+    - `light_inside`: A light mora is swapped with one of another kind, and neither ends its word.
+    - `light_and_consonant`: A light mora is swapped with one that has a consonant.
+    - `light_and_geminate`: ッ is swapped with ー or ン.
+    - `light_and_far_glide`: A light mora is swapped with a glide, other than a held i or e with イ.
+    - `insert_sibilant`, `delete_sibilant`: The word adds or drops a mora that hisses.
+    - `insert_contracted`, `delete_contracted`: The word adds or drops a mora such as キャ or ショ.
+    - `insert_nasal_inside`, `delete_nasal_inside`: The word adds or drops a ン that is not last.
+    """
     query, word = _Traits((-1, 1)), _Traits((1, -1))
     swaps = _details_of_vowel_bearers(query, word) | _details_of_light_morae(query, word)
     return _as_grids(swaps, _details_of_gaps(word), _details_of_gaps(query))
@@ -206,7 +226,18 @@ def detail_grids() -> dict[str, Flags]:
 
 @functools.cache
 def special_case_grids() -> dict[str, Flags]:
-    """Edits that a profile may give a cost of their own, in place of their features' sum."""
+    """Edits that a profile may give a cost of their own, in place of their features' sum.
+
+    Loanwords vary in these ways, which their features would make too costly.
+
+    - `mora_split`, `mora_joined`: A two-letter mora becomes its first letter (クォ to ク), or the
+      reverse (ニ to ニャ).
+    - `insert_vowel`, `delete_vowel`: The word adds or drops a full mora with no consonant.
+    - `insert_semivowel`, `delete_semivowel`: The word adds or drops a mora that starts with y or w.
+    - `stop_and_affricate`: ティ is swapped with チ, ディ with ジ, トゥ with ツ, or ドゥ with ズ.
+    - `b_and_w`: b is swapped with w before the same vowel, as in ヴァ and ワ.
+    - `f_and_h`: f is swapped with h before the same vowel, as in フォ and ホ.
+    """
     query, word = _Traits((-1, 1)), _Traits((1, -1))
     return _as_grids(_of_loanwords(query, word), _of_loanword_gaps(word), _of_loanword_gaps(query))
 

@@ -1,6 +1,7 @@
 """Decide whether a word in Latin letters is English, romaji or an abbreviation, and read it.
 
-docs/reading.md states the rule that this module follows.
+docs/reading.md states the rules that this module follows. A long vowel that romaji leaves out stays
+short, unless a dictionary has the word.
 """
 
 import re

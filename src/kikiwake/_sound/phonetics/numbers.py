@@ -1,4 +1,7 @@
-"""Spell prices, times and dates as they are said, so that OpenJTalk can add the sound changes."""
+"""Spell prices, times and dates as they are said, so that OpenJTalk can add the sound changes.
+
+Whatever could be a time of day is taken for one, even 16:10, unless a word beside it names a ratio.
+"""
 
 import re
 from typing import NamedTuple
