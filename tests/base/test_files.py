@@ -30,7 +30,7 @@ def test_text_is_written_back_as_it_was_saved(mark, encoding, named):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp"])
 @pytest.mark.parametrize(
     "text",
-    ["大坪\n吉田\n和田\n", "神農\n須本\n木場\n", "word\n" * 50_000 + "橋本の足音\n"],
+    ["大坪\n吉田\n和田\n", "神農\n須本\n木塚\n", "word\n" * 50_000 + "橋本の足音\n"],
     ids=["three names", "three rare names", "Japanese far down"],
 )
 def test_a_few_japanese_words_show_the_encoding(text, encoding):
@@ -54,14 +54,12 @@ def test_other_bytes_are_refused_with_the_flag_to_give(data, cause):
     [
         ("ﾔﾏﾀﾞ ﾀﾛｳ\nｽｽﾞｷ ﾊﾅｺ\n" * 2000, "euc_jp"),
         ("word,reading\n古市,ﾌﾙｲﾁ\n", "euc_jp"),
-        ("ﾅｶﾊﾀ ｶｻﾊﾗ\n", "cp932"),
-        ("神農\n須本\n木塚\n", "euc_jp"),
     ],
-    ids=["a long list", "beside kanji", "one name", "kanji that may be kana"],
+    ids=["a long list", "beside kanji"],
 )
 def test_half_width_kana_that_may_be_kanji_need_their_encoding(text, encoding):
     data = text.encode(encoding)
-    with pytest.raises(InputError, match=r"in CP932 or .* in EUC-JP.*--encoding"):
+    with pytest.raises(InputError, match=r"in EUC-JP or in CP932.*--encoding"):
         decode(data, "a.txt")
     assert decode(data, "a.txt", encoding).text == text
 

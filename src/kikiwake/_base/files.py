@@ -24,7 +24,9 @@ MAX_FILE_BYTES = 1 << 30
 # The detector gives the web's names. On the web, as on Windows, Shift_JIS means CP932.
 _CODECS = {"UTF-8": "utf-8", "Shift_JIS": "cp932", "EUC-JP": "euc_jp"}
 _LINES_TO_DETECT_FROM = 1000
-_HALF_WIDTH_KANA = re.compile("[ｦ-ﾟ]")
+_HALF_WIDTH_KANA_IN_EUC_JP = re.compile(
+    rb"(?:[\0-\x7f]|[\xa1-\xfe]{2})*+(?:\x8e[\xa6-\xdf](?:[\0-\x7f]|[\xa1-\xfe]{2})*+)++"
+)
 _BYTE_ORDER_MARK = "\ufeff"
 _MOST_LINKS = 40  # Linux follows no more than these.
 
@@ -87,27 +89,14 @@ def _detect_encoding(data: bytes, source: StrPath) -> str:
     name = detect(sample, allow_utf8=True, tld=b"jp")
     if name not in _CODECS:
         raise _not_text(source, f" It looks like {name}.")
-    _refuse_if_ambiguous(sample, _CODECS[name], source)
-    return _CODECS[name]
-
-
-def _refuse_if_ambiguous(sample: bytes, detected: str, source: StrPath) -> None:
-    """Half-width kana in CP932 may be valid kanji in EUC-JP, and the reverse. The detector then
-    chooses the kanji, however long the file is, so its choice says nothing."""
-    try:
-        cp932, euc_jp = sample.decode("cp932"), sample.decode("euc_jp")
-    except UnicodeError:
-        return
-    # Most EUC-JP has some half-width kana when it is read as CP932, so only all kana counts there.
-    may_be_cp932 = detected == "euc_jp" and _HALF_WIDTH_KANA.sub("", cp932).isascii()
-    may_be_euc_jp = detected == "cp932" and _HALF_WIDTH_KANA.search(euc_jp)
-    if may_be_cp932 or may_be_euc_jp:
-        one, other = (quote(text.splitlines()[0]) for text in (cp932, euc_jp))
+    # Half-width kana in EUC-JP are valid kanji in CP932, which the detector then always chooses.
+    if name == "Shift_JIS" and _HALF_WIDTH_KANA_IN_EUC_JP.fullmatch(sample):
         error = InputError(
-            f"{source} may hold {one} in CP932 or {other} in EUC-JP. "
-            "Name its encoding with --encoding, or save it as UTF-8."
+            f"{source} may be in EUC-JP or in CP932. Name its encoding with --encoding, or save it "
+            "as UTF-8."
         )
         raise with_code(error, "not_text")
+    return _CODECS[name]
 
 
 def _not_text(source: StrPath, hint: str = "") -> InputError:
