@@ -194,9 +194,9 @@ TIMED = {
         "[00:16.00]<00:16.00>オイシカ <00:16.40><00:17.00>ぺぺぺぺ<00:18.00>",
     ),
     "SRT": (
-        "1\n00:00:01,000 --> 00:00:03,000\n<i>うさぎ</i>\nのやま\n\n"
+        "1\n00:00:01,000 --> 00:00:03,000\n<i>♪ うさぎ ♪</i>\nのやま\n\n"
         "2\n00:00:04,000 --> 00:00:05,000\nうさぎ",
-        "1\n00:00:01,000 --> 00:00:03,000\n<i>ウサミ</i>\nノヤマ\n\n"
+        "1\n00:00:01,000 --> 00:00:03,000\n<i>♪ ウサミ ♪</i>\nノヤマ\n\n"
         "2\n00:00:04,000 --> 00:00:05,000\nウサミ",
     ),
     "WebVTT": (
@@ -233,3 +233,51 @@ def test_another_reading_keeps_the_times_of_its_line(index):
     ruby = next(other.ruby for other in line.other_readings if other.reading == "フルサト")
     assert ruby == "[00:01.00]あの｜<00:02.00>故郷《フルサト》へ"
     assert index.parody(ruby).lines[0].reading == "アノフルサトエ"
+
+
+@pytest.mark.parametrize(
+    ("line", "parody"),
+    [
+        ("♪ うさぎ のやま ♪", "♪ ウサミ ノヤマ ♪"),
+        ("♬～うさぎ♪のやま♪", "♬～ウサミ ♪ノヤマ♪"),
+        ("- うさぎ\n-のやま", "- ウサミ\n-ノヤマ"),
+        ("- # うさぎ #", "- # ウサミ #"),
+        ("♪ ♪", "♪ ♪"),
+        ("♪ サビ：うさぎ", "♪ サビ： ウサミ"),
+    ],
+)
+@pytest.mark.parametrize("times", ["1\n00:00:01,000 --> 00:00:03,000\n", "[00:01.00]"])
+def test_timed_lyrics_keep_their_notes_and_dashes(index, times, line, parody):
+    assert str(index.parody(times + line)) == times + parody
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Aメロ：",
+        "サビ: ",
+        "２番Ｂメロ：",
+        "大サビ:",
+        "【サビ】",
+        "(サビ2) ",
+        "Verse 1: ",
+        "Chorus:",
+    ],
+)
+def test_the_label_of_a_section_is_kept_and_not_sung(index, label):
+    alone, labelled, repeat = index.parody(f"{label}\n{label}兎 のやま\n兎 のやま").lines
+    assert (alone.reading, str(alone)) == ("", label)
+    assert labelled.reading == "ウサギノヤマ"
+    assert str(labelled) == f"[{label.strip()}] ウサミ ノヤマ"
+    assert str(repeat) == "ウサミ ノヤマ"
+
+
+def test_a_line_of_english_is_heard_after_a_label():
+    assert str(kw.Index(["スタミナ", "丼"]).parody("サビ：Don't stop me now")).endswith(
+        "丼 スタミナ"
+    )
+
+
+@pytest.mark.parametrize("line", ["サビついた心", "答え：うさぎ", "1番好きな人"])
+def test_words_that_are_no_label_are_sung(line):
+    assert not ways_to_sing(line)[0].unreadable

@@ -8,12 +8,12 @@ from kikiwake._base.errors import InputError, quote, with_code
 from kikiwake._sound.parody.moving import moved_offset
 from kikiwake._sound.parody.song import Gap, ParodyWord
 from kikiwake._sound.parody.sung_line import SungLine, ways_to_sing
-from kikiwake._sound.parody.timed import read_lines
+from kikiwake._sound.parody.timed import MAX_LINE, read_lines
 from kikiwake._sound.phonetics.chinese import is_chinese
 from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 from kikiwake._sound.phonetics.slashes import SLASH
 
-MAX_LYRICS, MAX_LINE = 200_000, 300
+MAX_LYRICS = 200_000
 
 _KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]")
 _SPACES = re.compile(r"\s+")

@@ -1,4 +1,8 @@
-"""A line as it is sung: its morae, its phrases and breaks, and the way back to its text."""
+"""A line as it is sung: its morae, its phrases and breaks, and the way back to its text.
+
+A slash does not change how a line is read, and one between digits, as in 12/25, is no cut. A slash
+at the very end keeps the whole line as one stretch.
+"""
 
 import bisect
 import functools
@@ -16,10 +20,17 @@ from kikiwake._sound.phonetics.ruby import parentheses_as_ruby, without_ruby
 from kikiwake._sound.phonetics.slashes import morae_before, without_slashes
 from kikiwake._sound.phonetics.sounds import split_morae
 
-# A line such as [Verse 1], 【サビ】 or (間奏) names a part of the song, and is not sung. Nor is a
-# credit, or a karaoke file's setting.
-_HEADING = re.compile(
-    r"\[[^][]*\]|【[^【】]*】|\([前間後]奏\)|(?:作詞|作曲|編曲|[歌唄]) *:.*|@\w+ *=.*"
+# A line such as [Verse 1] or 【サビ】 names a part of the song, and is not sung. Nor is a credit,
+# or a karaoke file's setting.
+_HEADING = re.compile(r"\[[^][]*\]|【[^【】]*】|(?:作詞|作曲|編曲|[歌唄]) *:.*|@\w+ *=.*")
+# The usual names of a song's parts. Other words before a colon may well be sung.
+_PART = (
+    r"(?:\d番?\s?)?(?:[A-DＡ-Ｄ]['’]?\s?(?:メロ|ﾒﾛ)|(?:大|落ち|ラス|ラスト|頭)?(?:サビ|ｻﾋﾞ)|\d番|[前間後]奏"
+    r"|イントロ|アウトロ|ブリッジ|コーラス|ラップ|verse|(?:pre-?|post-?)?chorus|bridge|hook|refrain"
+    r"|intro|outro|interlude)\s?\d?"
+)
+_LABEL = re.compile(
+    rf"\s*(?:{_PART}\s*[:：]|[(（\[［【<＜〈]{_PART}[)）\]］】>＞〉]\s*[:：]?)\s*", re.IGNORECASE
 )
 _TIMES_TO_REPEAT = re.compile(r"(?:[(（] *[×xX✕] *\d+ *[)）]|[×✕] *\d+)\s*$")
 _JAPANESE = re.compile(f"[ぁ-ゖァ-ヺ{KANJI}]")
@@ -76,7 +87,9 @@ class SungLine:
     @functools.cached_property
     def is_english(self) -> bool:
         has_latin = any(is_latin(self.with_ruby, word) for word in self.words)
-        return has_latin and not _JAPANESE.search(tidy(without_ruby(self.with_ruby)))
+        label = _LABEL.match(self.with_ruby)
+        sung = self.with_ruby[label.end() if label else 0 :]
+        return has_latin and not _JAPANESE.search(tidy(without_ruby(sung)))
 
     def can_cut(self, position: int) -> bool:
         if self.cuts:
@@ -216,14 +229,22 @@ def _letters_of(text: str) -> str:
 
 
 def ways_to_sing(text: str, in_a_chinese_song: bool = False) -> tuple[SungLine, ...]:
-    """The line as it is read, and then with its English as it may be heard."""
+    """The line as it is read, and then with its English as it may be heard.
+
+    A label such as サビ： before it, or a ×2 after it, is not sung and stays as written.
+    """
     bare = parentheses_as_ruby(without_slashes(text)[0])
-    if _HEADING.fullmatch(tidy(bare).strip()):
+    if _HEADING.fullmatch(tidy(bare).strip()) or _LABEL.fullmatch(bare):
         return (SungLine(text, []),)
     if is_chinese(bare) or (in_a_chinese_song and has_kanji(bare)):
         return (SungLine(text, [Token(0, len(bare), "", "unreadable", False, "記号")]),)
     times = _TIMES_TO_REPEAT.search(bare)
-    tokens = read_passage(bare[: times.start()] if times else bare)
+    label = _LABEL.match(bare)
+    start = label.end() if label else 0
+    tokens = read_passage(bare[start : times.start() if times else None])
+    if label:
+        moved = [one._replace(start=one.start + start, end=one.end + start) for one in tokens]
+        tokens = [Token(0, start, "", "unreadable", False, "記号"), *moved]
     if times:
         tokens.append(Token(*times.span(), "", "unreadable", False, "記号"))
     ways = [SungLine(text, way) for way in [tokens, *as_heard(bare, tokens)]]

@@ -14,6 +14,7 @@ from kikiwake._sound.documents.editing import Edit, edited
 from kikiwake._sound.documents.lrc import read_lrc
 from kikiwake._sound.documents.subtitles import read_subtitles
 
+MAX_LINE = 300
 PLAIN = plain.FORMAT
 SUFFIXES = {
     PLAIN: [".txt"],
@@ -25,6 +26,10 @@ SUFFIXES = {
 
 _RUBY_TEXT = re.compile(r"<rt\b[^<>]*>([^<>]*)(?:</rt>)?", re.IGNORECASE)
 _RUBY_TAG = re.compile(r"</?ruby\b[^<>]*>|<rp>[^<>]*(?:</rp>)?", re.IGNORECASE)
+# Subtitles put notes around a line that is sung, and a dash before a new singer's line.
+_NOTES = "♩♪♫♬🎵🎶"
+_OPENING_SIGNS = re.compile(rf"\s*(?:(?:[{_NOTES}][~〜～]?|[-‐–—－#](?!\d)|>>)\s*)+")
+_CLOSING_SIGNS = re.compile(rf"(?<!\s)(?:\s*+[{_NOTES}][~〜～]?|\s++#)++\s*+$")
 # The page's box and the line numbers go by these, as `str.splitlines` does.
 _PLAIN_LINE_END = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -92,10 +97,21 @@ def read_lines(text: str) -> tuple[str, list[FileLine]]:
         times.setdefault(number, time)
     found = []
     for number, ((start, end), until) in enumerate(zip(spans, [*starts[1:], None], strict=True)):
-        own = sorted(letters[number], key=lambda letter: letter[:2])
+        own = _without_signs(sorted(letters[number], key=lambda letter: letter[:2]))
         sung, time = "".join(letter.char for letter in own), times.get(number)
         found.append(FileLine(text[start:end], text[end:until], sung, time, own, transcript.escape))
     return transcript.format, found
+
+
+def _without_signs(letters: list[Letter]) -> list[Letter]:
+    """The notes and the opening dash are not sung, so they stay in the line as its tags do."""
+    text = "".join(letter.char for letter in letters)
+    if len(text) > MAX_LINE:  # It will be refused, and searching it could take long.
+        return letters
+    opening, closing = _OPENING_SIGNS.match(text), _CLOSING_SIGNS.search(text)
+    sung = letters[opening.end() if opening else 0 : closing.start() if closing else None]
+    # A note inside the line is a break.
+    return [Letter(one.start, one.start, " ") if one.char in _NOTES else one for one in sung]
 
 
 def _letters(text: str, transcript: Transcript) -> Iterator[tuple[Letter, str | None]]:
