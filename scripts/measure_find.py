@@ -5,6 +5,11 @@
 `corpora.py` names the corpora and splits them, and `glossaries.py` says what the glossary holds and
 which matches are right. Nothing was fitted or chosen on the test part. It takes about two minutes.
 
+The test part is 30% of the utterances. The `hearing` profile and the confidence were fitted on
+another 50%, and the thresholds and doubts were chosen on that and the remaining 20%. On the whole
+podcast, including those parts, `--replace` has a precision of 0.97 and a recall of 0.78. Precision
+is the share of the changes that are right, and recall the share of the mistakes that are mended.
+
 RapidFuzz gets the same readings. It reports each term that an utterance lacks and whose
 `partial_ratio` with the utterance reaches a threshold. That threshold is the best one for the very
 task on which it is scored, which favours it. "Nearer" is the share of matches whose replacement

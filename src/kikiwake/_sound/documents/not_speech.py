@@ -1,4 +1,10 @@
-"""What nobody said, in any format: a speaker's label, an address, a path or code."""
+"""What nobody said, in any format: a speaker's label, an address, a path or code.
+
+These patterns err towards leaving text alone. Up to 30 characters before a colon at the start of a
+line are a label, unless they hold punctuation or を, and so is anything short in brackets there.
+Domains and files are known by their common endings. .js is not among them, so that Next.js is
+speech.
+"""
 
 import re
 

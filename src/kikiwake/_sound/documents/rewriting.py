@@ -1,4 +1,14 @@
-"""Work out the edits that put a word in the place of a stretch of speech."""
+"""Work out the edits that put a word in the place of a stretch of speech.
+
+Where tags cut the stretch, the word goes in the first piece and the tags stay. Over timed words it
+is spread, so that each keeps its times. Over a line end, it goes on the first line or on the one
+that would be left empty, and two such lines of one cue become one. Over whole cues it is spread,
+and refused if it has too few characters.
+
+The copies of the speech change with it: a line that rolling captions show again, and in JSON the
+whole text and the timed words. Token numbers and probabilities still describe what was heard. A
+change that takes the end of a ruby base and more than that base removes the ruby text.
+"""
 
 import bisect
 import re

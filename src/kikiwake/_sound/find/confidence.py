@@ -2,6 +2,9 @@
 
 The clues in the written words give the log odds of a term that sounds exactly the same, and the
 difference in sound lowers them. So each stretch has a greatest distance, known before the search.
+
+A word's rarity is taken from wordfreq. The weights were fitted with the `hearing` profile, so under
+another profile a confidence still orders the matches but is no longer a probability.
 """
 
 import json

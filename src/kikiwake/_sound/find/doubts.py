@@ -1,4 +1,8 @@
-"""What sound cannot settle: the candidates that are no match, and those for a person to decide."""
+"""What sound cannot settle: the candidates that are no match, and those for a person to decide.
+
+Another number, as in Python 3.11 beside Python 3.12, is no match at all. Nor is a filler, or a loop
+such as うんうんうん.
+"""
 
 import functools
 import re

@@ -1,4 +1,15 @@
-"""Match every stretch of words to the glossary, and keep the best matches that do not overlap."""
+"""Match every stretch of words to the glossary, and keep the best matches that do not overlap.
+
+The text is read as it is spoken, and every stretch of whole words is compared with every term. A
+stretch may hold a space, a ・, a tag or a line end, but no other punctuation and no emoji. A kanji
+may be heard in another of its readings, so 相津若松 is found as 会津若松. Another spelling of a
+term, such as 子供たち for 子どもたち, is a match like any other.
+
+Where matches overlap, the surest is kept. Of two terms with the same sound, the earlier is
+reported. A term that is written right is left alone, even if a line end divides it. It can only
+grow into a longer term, as Claudeコード does into Claude Code, and the similarity is then that of
+the rest. A term of one or two characters counts as written only where it is a whole word.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""Mend a text: do what a person decided, make the changes that are safe, and leave the others."""
+"""Mend a text: do what a person decided, make the changes that are safe, and leave the others.
+
+A change that a person asked for has a confidence of 1. A `yes` leaves a text that is part of a
+longer term, whether that is written right or is safely mended.
+"""
 
 import os
 from collections.abc import Iterable, Iterator

@@ -17,6 +17,7 @@ from kikiwake._sound.phonetics.spelling import spelling_keys
 
 # Spelling alone does not show that the term was meant: 沢山 is seldom the name 澤山, and NestJS is
 # no slip for NextJS. So unless it also sounds like a mistake, it is reported but not replaced.
+# The figure is not fitted. It only lies between those two thresholds.
 CONFIDENCE_BY_SPELLING = 0.5
 
 _KANJI = re.compile(f"[{KANJI}]")

@@ -22,6 +22,9 @@ class TermMatch:
     `similarity` says how alike the two sound, from 0 to 1, as in a search. `confidence`, also from
     0 to 1, says how likely the place is to be a mistake for the term: it is lower where the place
     is short, its words are familiar or the glossary is large.
+
+    `text` leaves out any tags and line ends between the offsets. These count code points, with
+    both characters of a CRLF and without a file's byte order mark.
     """
 
     start: int

@@ -1,4 +1,14 @@
-"""The review file: a table with a row for each change, in which a person writes decisions."""
+"""The review file: a table with a row for each change, in which a person writes decisions.
+
+A person decides in `decision`, `text`, `term` and `only_in`. Case and width make no difference in
+`decision`, and a `no` with no term refuses every match of exactly that text. A file's name in
+`only_in` means every file of that name, so season1/02.txt tells two apart.
+
+Each run fills in the rest. `default` is what happens without a decision. `count` is the number of
+matches in the last run, and `found_in` has the first ten places. `confidence` and `example` are
+those of the least sure place. `suggested` is the term as we wrote it, which shows whether `term`
+was edited. Every row and column is kept, and a title or a comment stays above the header.
+"""
 
 import re
 import unicodedata

@@ -1,4 +1,8 @@
-"""Compare the names of one list with those of another, or of itself, by sound and by spelling."""
+"""Compare the names of one list with those of another, or of itself, by sound and by spelling.
+
+A similarity is a share of what the first name counts for, which depends on the rest of its list.
+Among the rows with no close match, `link` also tries to read a name a kanji at a time.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -2,6 +2,9 @@
 
 Such a part counts for as many morae as its rarity is worth, however long it is: one mora if a
 tenth of the names have it, two if a hundredth do, and none if all do.
+
+A part is shared if three or more names have it, and a difference inside it still counts in full. An
+ending that a tenth of the names have may be missing, at the cost of what it counts for.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Find the stretch that each locked word stands for."""
+"""Find the stretch that each locked word stands for.
+
+A word of an earlier result follows its stretch when the line is edited. If the stretch itself has
+changed, the lock is left out with a warning.
+"""
 
 import functools
 

@@ -2,6 +2,10 @@
 
 This is A* search. Each choice knows the least that the rest of the line can cost if words may
 repeat, so where the cheapest series repeats none, the search goes straight to it.
+
+A series costs the sum of each word's distance from its stretch, `word_cost` for each word,
+`cut_cost` for each word that starts inside a phrase, and the cost of rarity if `familiarity` is
+set.
 """
 
 import heapq

@@ -1,4 +1,8 @@
-"""A whole song: its lines in order, each from the words that the lines before it left."""
+"""A whole song: its lines in order, each from the words that the lines before it left.
+
+Two rows with one spelling are one word. A word's alternatives are the next best words, however
+loosely they fit.
+"""
 
 import functools
 import math
