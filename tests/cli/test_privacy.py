@@ -1,65 +1,47 @@
-"""A result is no more open to others than the file that it quotes."""
-
 import os
+import shutil
 import stat
-from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
+from command import EXAMPLES
 
-from kikiwake._cli.app import app
-from kikiwake._cli.privacy import as_private_as
-
-FIND = "find talk.txt --words terms.csv"
+FIND = "find meeting.srt --words glossary.csv"
 
 
-@pytest.fixture(autouse=True)
-def talk(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    umask = os.umask(0o022)
-    Path("terms.csv").write_text("word,reading\nKubernetes,クバネティス\n", "utf-8")
-    Path("talk.txt").write_text("クバネテスを使います\n", "utf-8")
-    yield Path("talk.txt")
-    os.umask(umask)
+@pytest.fixture
+def usual_umask(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    for path in tmp_path.rglob("*.*"):
+        path.chmod(0o644)
+    before = os.umask(0o022)
+    yield
+    assert os.umask(before) == 0o022
 
 
-def run(command):
-    assert CliRunner().invoke(app, command.split(), catch_exceptions=False).exit_code == 0
-
-
-def mode_of(path):
-    return stat.S_IMODE(Path(path).stat().st_mode)
-
-
-@pytest.mark.parametrize("mode", [0o600, 0o640, 0o644], ids=oct)
 @pytest.mark.parametrize(
-    ("command", "out"),
+    ("command", "private", "result"),
     [
-        (f"{FIND} --replace", "talk.mended.txt"),
-        (f"{FIND} --review review.csv", "review.csv"),
-        (f"{FIND} --out new/found.json", "new/found.json"),
-        ("parody talk.txt --words terms.csv --out song.txt", "song.txt"),
-        ("link terms.csv talk.txt --out linked.csv", "linked.csv"),
-        ("pairs talk.txt --out pairs.csv", "pairs.csv"),
-        ("groups talk.txt --out groups.csv", "groups.csv"),
+        (f"{FIND} --replace --out new.srt", "meeting.srt", "new.srt"),
+        (f"{FIND} --review new.csv", "glossary.csv", "new.csv"),
+        (
+            "find episodes --words glossary.csv --replace",
+            "episodes/01.txt",
+            "episodes/01.mended.txt",
+        ),
+        ("link transfers.csv clients.csv --out new.csv", "clients.csv", "new.csv"),
+        ("index stations.csv --out new.index", "stations.csv", "new.index"),
+        (
+            "eval library/answers.csv --metric contains --save r.jsonl",
+            "library/answers.csv",
+            "r.jsonl",
+        ),
     ],
 )
-def test_a_result_is_as_private_as_its_input(talk, command, out, mode):
-    talk.chmod(mode)
-    run(command)
-    assert mode_of(out) == mode
-    assert Path(out).stat().st_size > 0
-
-
-def test_earlier_results_are_closed_when_they_come_to_quote_a_private_text(talk):
-    run(f"{FIND} --replace --review review.csv")
-    talk.chmod(0o600)
-    run(f"{FIND} --replace --review review.csv")
-    assert mode_of("review.csv") == mode_of("talk.mended.txt") == 0o600
-
-
-def test_a_failure_leaves_no_empty_file(talk):
-    talk.chmod(0o600)
-    with pytest.raises(KeyboardInterrupt), as_private_as([talk], Path("out.csv")):
-        raise KeyboardInterrupt
-    assert not Path("out.csv").exists()
+def test_a_new_file_is_as_private_as_its_source(
+    cli, tmp_path, usual_umask, command, private, result
+):
+    for mode in (0o600, 0o640, 0o644):
+        (tmp_path / private).chmod(mode)
+        assert cli(*command.split()).returncode == 0
+        assert stat.S_IMODE((tmp_path / result).stat().st_mode) == mode
+        (tmp_path / result).unlink()

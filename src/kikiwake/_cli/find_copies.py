@@ -11,7 +11,6 @@ from kikiwake._base.errors import InputError
 from kikiwake._base.files import cache_dir, read_bytes, require_writable, write_atomically
 from kikiwake._cli.find_files import SUFFIXES, Source
 from kikiwake._cli.output import print_lines
-from kikiwake._cli.privacy import as_private_as
 from kikiwake._sound.documents.editing import edited_bytes
 from kikiwake._sound.find.mending import Mended, edits_of
 
@@ -53,10 +52,7 @@ def protect_inputs(
 
 
 def write_copy(source: Source, mended: Mended, out: Path | None, is_named: bool) -> None:
-    """Unless the user named `out`, it is overwritten only if it is as kikiwake left it.
-
-    A checksum in the folder `mended` of the cache tells that.
-    """
+    """Unless the user named `out`, it is overwritten only if it is as kikiwake left it."""
     if out is None and sys.stdout.isatty():
         print_lines([*mended.text.splitlines(), ""])
         return
@@ -72,7 +68,7 @@ def write_copy(source: Source, mended: Mended, out: Path | None, is_named: bool)
                 f"{out} exists already, and may have been edited. "
                 "Move or delete it to get a new copy."
             )
-    with as_private_as([source.origin], out), write_atomically(out) as file:
+    with write_atomically(out) as file:
         file.write(data)
     # Without a receipt, the next run only asks for the copy to be moved.
     with suppress(OSError):

@@ -26,10 +26,6 @@ class Source(NamedTuple):
         return self.decoded.text
 
     @property
-    def origin(self) -> Path:
-        return self.path or Path(STANDARD_INPUT)
-
-    @property
     def name(self) -> str:
         return str(self.path or "standard input")
 

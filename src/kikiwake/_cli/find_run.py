@@ -14,7 +14,6 @@ from kikiwake._cli.find_copies import write_copy
 from kikiwake._cli.find_files import Source, read_source
 from kikiwake._cli.find_review import update_review
 from kikiwake._cli.options import apart_from
-from kikiwake._cli.privacy import as_private_as
 from kikiwake._sound.find.options import FindOptions
 from kikiwake._sound.index import Index
 
@@ -31,11 +30,9 @@ class FindRun:
     listed: list[find_view.Listed] = field(default_factory=list)
     places: list[Found] = field(default_factory=list)
     refused: list[Found] = field(default_factory=list)
-    quoted: list[Path] = field(default_factory=list)
 
     def take(self, source: Source) -> None:
         name, text = source.name, source.text
-        self.quoted.append(source.origin)
         options: dict[str, Any] = vars(self.job)
         if not (self.copies or self.review):
             self.listed.append((name, text, self.index.find(text, **options)))
@@ -68,16 +65,14 @@ class FindRun:
 
     def report(self, form: str, is_several: bool) -> None:
         if self.review:  # This goes first, since a reader such as head may cut the listing short.
-            with as_private_as(self.quoted, self.review):
-                rows = update_review(self.review, self.places, self.refused)
+            rows = update_review(self.review, self.places, self.refused)
         count = f"{sum(len(matches) for _, _, matches in self.listed):,}."
         files = f" Files: {len(self.listed):,}." if is_several else ""
         if self.copies:
             where = self._show_changes(form, is_several)
             tell(f"Changes: {count}{files}{where}")
         else:
-            with as_private_as(self.quoted, self.out):
-                find_view.write(self.listed, form, self.out, is_several)
+            find_view.write(self.listed, form, self.out, is_several)
             sure = f" with a confidence of {self.job.min_confidence} or more"
             where = f" Wrote them to {self.out}." if self.out else ""
             tell(f"Matches{'' if self.review else sure}: {count}{files}{where}")

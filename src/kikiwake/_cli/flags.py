@@ -10,6 +10,7 @@ import typer
 
 from kikiwake._base.options import Declared, Option, Options, declare, declared_in
 from kikiwake._cli.parsing import PARSERS
+from kikiwake._cli.privacy import as_private_as
 
 _Command = Callable[..., None]
 _METAVARS = {int: "N", float: "NUMBER", str: "NAME", Path: "FILE"}
@@ -52,10 +53,12 @@ def with_flags(
         # Typer reads annotations before the signature, so the command's own are not copied.
         @functools.wraps(command, assigned=["__name__", "__doc__"])
         def run(**given: Any) -> None:
-            objects = {
-                name: _take_options(kind, given, prefixes[name]) for name, kind in groups.items()
-            }
-            command(**given, **objects)
+            with as_private_as(given.values()):
+                objects = {
+                    name: _take_options(kind, given, prefixes[name])
+                    for name, kind in groups.items()
+                }
+                command(**given, **objects)
 
         vars(run)["__signature__"] = inspect.Signature(list(parameters.values()))
         return run

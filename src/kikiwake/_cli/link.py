@@ -16,7 +16,6 @@ from kikiwake._base.terminal import new_table, tell
 from kikiwake._cli import options, output
 from kikiwake._cli.flags import with_flags
 from kikiwake._cli.names_view import MOST_ROWS, show_rows
-from kikiwake._cli.privacy import as_private_as
 from kikiwake._cli.word_list import open_index
 from kikiwake._sound.options import LinkOptions
 
@@ -54,13 +53,12 @@ def link(
     form = output.choose_form(out, json=as_json, csv=as_csv)
     index, other = _open(first, a, "a"), _open(second, b, "b")
     found = index.link(other, **vars(job))
-    with as_private_as([first, second], out):
-        if form == "json":
-            output.write_json_list(map(shapes.as_json, found.rows), out)
-        elif form == "csv":
-            output.write_csv(found._columns(), found._rows(), out)
-        else:
-            _show(found, index.columns[:_MOST_COLUMNS], other.columns[:_MOST_COLUMNS])
+    if form == "json":
+        output.write_json_list(map(shapes.as_json, found.rows), out)
+    elif form == "csv":
+        output.write_csv(found._columns(), found._rows(), out)
+    else:
+        _show(found, index.columns[:_MOST_COLUMNS], other.columns[:_MOST_COLUMNS])
     counts = Counter(row.status for row in found.rows)
     summary = (
         f"Rows of {first.name}: {counts['match']:,} matched, {counts['check']:,} to check, "

@@ -12,7 +12,6 @@ from kikiwake._base.terminal import new_table, tell
 from kikiwake._cli import options, output
 from kikiwake._cli.flags import with_flags
 from kikiwake._cli.names_view import MOST_COLUMNS, MOST_ROWS, cells_of, show_rows
-from kikiwake._cli.privacy import as_private_as
 from kikiwake._cli.word_list import open_index
 from kikiwake._sound.options import GroupsOptions, PairsOptions
 
@@ -48,20 +47,19 @@ def pairs(
     form = output.choose_form(out, json=as_json, csv=as_csv)
     index = _open("pairs", words, builtin, file_options, out)
     count, found = stream_pairs(lexicon_of(index), job)
-    with as_private_as([words], out):
-        if form == "json":
-            output.write_json_list(map(shapes.as_json, found), out)
-        elif form == "csv":
-            columns = pair_columns(index.columns)
-            output.write_csv(columns, pair_rows(found, columns), out)
-        elif count:
-            shown = index.columns[:MOST_COLUMNS]
-            table = new_table("similarity", "first", "reading", *shown, "second", "reading", *shown)
-            rows = [
-                [f"{similarity:.2f}", *cells_of(first, shown), *cells_of(second, shown)]
-                for first, second, similarity in islice(found, MOST_ROWS)
-            ]
-            show_rows(table, rows, pairs=count - len(rows), columns=len(index.columns) - len(shown))
+    if form == "json":
+        output.write_json_list(map(shapes.as_json, found), out)
+    elif form == "csv":
+        columns = pair_columns(index.columns)
+        output.write_csv(columns, pair_rows(found, columns), out)
+    elif count:
+        shown = index.columns[:MOST_COLUMNS]
+        table = new_table("similarity", "first", "reading", *shown, "second", "reading", *shown)
+        rows = [
+            [f"{similarity:.2f}", *cells_of(first, shown), *cells_of(second, shown)]
+            for first, second, similarity in islice(found, MOST_ROWS)
+        ]
+        show_rows(table, rows, pairs=count - len(rows), columns=len(index.columns) - len(shown))
     summary = f"Pairs with a similarity of {job.threshold} or more: {count:,}."
     if job.nearest:
         summary = f"Pairs of a name and one of its nearest {job.nearest}: {count:,}."
@@ -90,18 +88,17 @@ def groups(
     index = _open("groups", words, builtin, file_options, out)
     found = index.groups(**vars(job))
     numbered, count = enumerate(found, start=1), sum(map(len, found))
-    with as_private_as([words], out):
-        if form == "json":
-            as_objects = ({"group": at, "entries": shapes.as_json(group)} for at, group in numbered)
-            output.write_json_list(as_objects, out)
-        elif form == "csv":
-            output.write_csv(found._columns(), found._rows(), out)
-        elif found:
-            shown, columns = index.columns[:MOST_COLUMNS], len(found[0][0].fields or {})
-            every_row = ([at, *cells_of(entry, shown)] for at, group in numbered for entry in group)
-            rows = list(islice(every_row, MOST_ROWS))
-            table = new_table("group", "word", "reading", *shown)
-            show_rows(table, rows, rows=count - len(rows), columns=columns - len(shown))
+    if form == "json":
+        as_objects = ({"group": at, "entries": shapes.as_json(group)} for at, group in numbered)
+        output.write_json_list(as_objects, out)
+    elif form == "csv":
+        output.write_csv(found._columns(), found._rows(), out)
+    elif found:
+        shown, columns = index.columns[:MOST_COLUMNS], len(found[0][0].fields or {})
+        every_row = ([at, *cells_of(entry, shown)] for at, group in numbered for entry in group)
+        rows = list(islice(every_row, MOST_ROWS))
+        table = new_table("group", "word", "reading", *shown)
+        show_rows(table, rows, rows=count - len(rows), columns=columns - len(shown))
     summary = f"Groups: {len(found):,}, with {count:,} rows in all."
     tell(f"{summary} Wrote them to {out}." if out else summary)
 

@@ -8,13 +8,11 @@ from typing import Annotated
 import typer
 
 from kikiwake._base.errors import InputError
-from kikiwake._base.files import STANDARD_INPUT, decode, read_bytes
 from kikiwake._base.options import Option
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.terminal import tell
 from kikiwake._cli import options, output
 from kikiwake._cli.flags import is_given, with_flags
-from kikiwake._cli.privacy import as_private_as
 from kikiwake._cli.word_list import open_index
 from kikiwake._sound.parody.options import ParodyOptions
 
@@ -70,10 +68,7 @@ def parody(
     if out and form == "timed":
         _require_its_format(text, out)
     index = open_index(builtin, words, file_options)
-    song = index.parody(text, **vars(job))
-    source = None if typed else lyrics or Path(STANDARD_INPUT)
-    with as_private_as([source], out):
-        parody_view.write(song, form, out)
+    parody_view.write(index.parody(text, **vars(job)), form, out)
 
 
 def _require_its_format(lyrics: str, out: Path) -> None:
@@ -85,6 +80,8 @@ def _require_its_format(lyrics: str, out: Path) -> None:
 
 
 def _read_lyrics(path: Path | None, typed: list[str], encoding: str | None) -> str:
+    from kikiwake._base.files import STANDARD_INPUT, decode, read_bytes
+
     if typed and path:
         raise InputError("Give either a file of lyrics or --line, not both.")
     if typed:
