@@ -40,7 +40,7 @@ def usual_umask(tmp_path):
 def test_a_new_file_is_as_private_as_its_source(
     cli, tmp_path, usual_umask, command, private, result
 ):
-    for mode in (0o600, 0o640, 0o644):
+    for mode in (0o644, 0o640, 0o600):
         (tmp_path / private).chmod(mode)
         assert cli(*command.split()).returncode == 0
         assert stat.S_IMODE((tmp_path / result).stat().st_mode) == mode
