@@ -11,7 +11,9 @@ import pytest
 from llm_server import HANG, Say, ScriptedServer, first_words
 
 import kikiwake as kw
+from kikiwake._measure.llm import cache
 from kikiwake._measure.llm.cache import cache_path
+from kikiwake._measure.usage import Usage
 
 # It also fails on any attempt to reach another host, with litellm left to our own set-up.
 SCRIPT = """
@@ -146,3 +148,26 @@ def test_a_newer_or_damaged_cache_is_refused_before_any_call(server):
     with pytest.raises(kw.KikiwakeError, match="Move it aside"):
         rank()
     assert len(server.calls) == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes.")
+class TestWhoCanReadIt:
+    def test_a_new_cache_and_its_journal_are_private_under_any_umask(self):
+        umask = os.umask(0o007)
+        try:
+            with cache._open() as connection:
+                connection.execute("BEGIN")
+                connection.execute("INSERT INTO replies VALUES ('k', 'm', 0, 0, 'private')")
+                files = cache_path().parent.glob("llm.sqlite*")
+                modes = {file.name: file.stat().st_mode & 0o777 for file in files}
+        finally:
+            os.umask(umask)
+        assert modes == {"llm.sqlite": 0o600, "llm.sqlite-journal": 0o600}
+
+    @pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o664, 0o600), (0o660, 0o660)])
+    def test_a_cache_that_everyone_can_read_is_closed_and_keeps_its_replies(self, before, after):
+        stored = cache.Stored("A reply.", Usage(), 1.0, [])
+        cache.put("key", "model", stored)
+        cache_path().chmod(before)
+        assert cache.get("key") == stored
+        assert cache_path().stat().st_mode & 0o777 == after

@@ -1,9 +1,11 @@
-"""Paid replies on disk, in SQLite, which several processes can share."""
+"""Paid replies on disk, in SQLite, which several processes of one user can share."""
 
 import contextlib
 import dataclasses
 import json
 import sqlite3
+import stat
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +13,7 @@ from typing import Any, NamedTuple
 
 from kikiwake._base.errors import HaltError
 from kikiwake._base.files import cache_dir
+from kikiwake._base.locks import fork_safe
 from kikiwake._measure.usage import Usage
 
 _VERSION = 1
@@ -20,6 +23,8 @@ CREATE TABLE IF NOT EXISTS replies (
     key TEXT PRIMARY KEY, model TEXT NOT NULL, created REAL NOT NULL, cost REAL, reply TEXT NOT NULL
 )
 """
+_OWNER_ONLY = 0o600
+_creating = fork_safe(threading.Lock())
 
 
 class Stored(NamedTuple):
@@ -34,12 +39,27 @@ def cache_path() -> Path:
     return cache_dir() / "llm.sqlite"
 
 
+def _make_private(path: Path) -> None:
+    """Replies may quote a user's data. SQLite gives its journals the mode of the database.
+
+    A cache that its owner has opened to a group alone stays so.
+    """
+    # Closing a file drops this process's locks on it, so no thread may be using it yet.
+    with _creating, contextlib.suppress(FileExistsError):
+        path.touch(_OWNER_ONLY, exist_ok=False)
+    if (mode := path.stat().st_mode) & stat.S_IROTH:
+        # It may be another user's, or on a disk that is read-only or has no modes.
+        with contextlib.suppress(OSError):
+            path.chmod(mode & _OWNER_ONLY)
+
+
 @contextlib.contextmanager
 def _open() -> Iterator[sqlite3.Connection]:
     """A connection for one statement, so that no thread or forked process shares one."""
     path = cache_path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _make_private(path.resolve())
         connection = sqlite3.connect(path, _SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)
         with contextlib.closing(connection):
             (version,) = connection.execute("PRAGMA user_version").fetchone()
