@@ -95,3 +95,12 @@ def test_a_secret_that_is_named_anywhere_is_masked_everywhere(monkeypatch):
     monkeypatch.setenv("SOME_SERVICE_TOKEN", "from-the-environment")
     text = "Tried opensesame and from-the-environment."
     assert masked(text, beside={"password": "opensesame"}) == f"Tried {MASK} and {MASK}."
+
+
+@pytest.mark.parametrize("count", [3, 300])
+def test_every_named_secret_is_masked_in_a_text_however_many_there_are(count):
+    # They start alike, and some hold others, as "opensesame1" and "opensesame12" do.
+    secrets = [f"opensesame{n}" for n in range(count)]
+    users = [{"password": secret} for secret in secrets]
+    assert masked("と".join(secrets), beside=users) == "と".join([MASK] * count)
+    assert masked("opensesame!", beside=users) == "opensesame!"

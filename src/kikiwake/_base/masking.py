@@ -7,7 +7,8 @@ record or the environment names is also masked wherever else it turns up, such a
 import functools
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kikiwake._base.jsonable import jsonable
@@ -16,8 +17,8 @@ MASK = "[hidden]"
 
 # A shorter secret is masked under its own name only, since it may be a word of any text.
 _SHORTEST_TO_SEARCH_FOR = 8
-# Each is searched for in every text of its record, so without a limit the time grows as a square.
-_MOST_TO_SEARCH_FOR = 100
+# To search every text of a record for more than these, one by one, would take too long.
+_MOST_WITHOUT_AN_INDEX = 100
 _CHARACTER = r"[A-Za-z0-9_+/=.~-]"
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[\s.-]+")
 _BYTES = re.compile(r"^b'(.*)'$")
@@ -86,9 +87,32 @@ class Masker:
 
     def mask_json(self, value: Any, beside: Any = None) -> Any:
         """As `mask`, for values that are in JSON's types already."""
-        named = list(dict.fromkeys(_secrets_in([beside, value])))[:_MOST_TO_SEARCH_FOR]
-        secrets = [text for text in self._known + named if len(text) >= _SHORTEST_TO_SEARCH_FOR]
-        return _masked(value, sorted(secrets, key=len, reverse=True))
+        return _masked(value, _Secrets([*self._known, *_secrets_in([beside, value])]))
+
+
+class _Secrets:
+    """The texts to mask wherever they stand."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._all = {text for text in texts if len(text) >= _SHORTEST_TO_SEARCH_FOR}
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # By how a secret starts.
+        for secret in self._all:
+            self._lengths[secret[:_SHORTEST_TO_SEARCH_FOR]].add(len(secret))
+
+    def found_in(self, text: str) -> list[str]:
+        """The longest come first, since one secret may hold another."""
+        if len(self._all) <= _MOST_WITHOUT_AN_INDEX:
+            found = {secret for secret in self._all if secret in text}
+        else:
+            found = self._all.intersection(
+                text[at : at + length]
+                for at in range(len(text))
+                for length in self._lengths.get(text[at : at + _SHORTEST_TO_SEARCH_FOR], ())
+            )
+        return sorted(found, key=lambda secret: (-len(secret), secret))
+
+
+_NO_SECRETS = _Secrets([])
 
 
 def masked(value: Any, beside: Any = None) -> Any:
@@ -138,7 +162,7 @@ def _secrets_in(value: Any, is_secret: bool = False, is_pair: bool = False) -> I
         yield _BYTES.sub(r"\1", value).rpartition(" ")[2]  # As in "Bearer ...".
 
 
-def _masked(value: Any, secrets: list[str], is_pair: bool = False) -> Any:
+def _masked(value: Any, secrets: _Secrets, is_pair: bool = False) -> Any:
     if isinstance(value, str):
         return _masked_text(value, secrets)
     if not isinstance(value, dict | list):
@@ -151,13 +175,13 @@ def _masked(value: Any, secrets: list[str], is_pair: bool = False) -> Any:
     if isinstance(value, list):
         return items
     # A key is checked for its shape alone, or the password "password" would mask its own name.
-    return {_masked_text(key, []): item for key, item in zip(value, items, strict=True)}
+    return {_masked_text(key, _NO_SECRETS): item for key, item in zip(value, items, strict=True)}
 
 
-def _masked_text(text: str, secrets: list[str]) -> str:
+def _masked_text(text: str, secrets: _Secrets) -> str:
     if len(text) < _SHORTEST_TO_SEARCH_FOR:
         return text
-    for secret in secrets:
+    for secret in secrets.found_in(text):
         text = text.replace(secret, MASK)
     text, pieces, done = _SECRET_SHAPES.sub(MASK, text), [], 0
     for name in _NAME_IN_TEXT.finditer(text) if "=" in text or ":" in text else ():
