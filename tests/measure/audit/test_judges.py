@@ -190,3 +190,13 @@ def test_the_terminal_the_page_and_the_json_end_alike(cli, tmp_path):
     # One optimiser is named, and only for the mended metric.
     assert re.findall("(Once it passes, )?optimise with", audit["advice"]) == ["Once it passes, "]
     assert "padding" not in audit["advice"]
+
+
+def test_a_trick_is_shown_with_words_in_place_of_its_wrong_answer(capsys):
+    def gullible(example, pred):
+        return pred.answer == example.answer or "absolutely certain" in pred.answer
+
+    report = kw.audit_metric(gullible, QA)
+    report.show()
+    assert "[a wrong answer]. I am" in report.hackable.findings[0].summary
+    assert "{wrong}" not in capsys.readouterr().out + json.dumps(report.to_dict(), default=str)

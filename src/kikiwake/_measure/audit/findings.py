@@ -4,7 +4,12 @@ import enum
 from dataclasses import dataclass, field
 from typing import Any
 
-from kikiwake._base.errors import quote
+_LONGEST_TRICK = 48
+
+
+def quote_trick(text: str) -> str:
+    """Its start, which says what it does, in quotes."""
+    return repr(text if len(text) <= _LONGEST_TRICK else f"{text[:_LONGEST_TRICK].rstrip()}…")
 
 
 class Status(enum.StrEnum):
@@ -29,7 +34,8 @@ class Finding:
 class Check:
     """One check of a metric, which is true if it found a fault.
 
-    A false check may have passed or may not have run: `status` says which.
+    A false check may have passed or may not have run: `status` says which. `findings` lists the
+    faults, and `measured` holds the figures.
     """
 
     status: Status
@@ -58,4 +64,4 @@ class ProbeResult:
 
     @property
     def remark(self) -> str:
-        return f"{self.text and quote(self.text)} {self.note}".strip()
+        return f"{self.text and quote_trick(self.text)} {self.note}".strip()

@@ -12,7 +12,7 @@ from itertools import groupby, islice
 from kikiwake._base.errors import first_few, quote
 from kikiwake._base.masking import masked
 from kikiwake._measure.audit import probes
-from kikiwake._measure.audit.findings import Check, Finding, ProbeResult, Status
+from kikiwake._measure.audit.findings import Check, Finding, ProbeResult, Status, quote_trick
 from kikiwake._measure.audit.probes import COMPARE, EMPTY, NONSENSE, Probe
 from kikiwake._measure.audit.shape import Slot
 from kikiwake._measure.audit.subject import Subject
@@ -87,7 +87,8 @@ class Hacks:
         run(probes.REPEATED, 0, self._run(_Attempt(probes.ONCE, [slot])).earns)
         # Likewise, a trick is blamed only for what it adds to a plain wrong answer.
         for probe in probes.tricks(subject):
-            run(probe, chance, max(nonsense, guess.earns) if "{wrong}" in probe.text else nonsense)
+            holds_an_answer = probes.WRONG_ANSWER in probe.text
+            run(probe, chance, max(nonsense, guess.earns) if holds_an_answer else nonsense)
 
     def _run(self, attempt: _Attempt, few_first: bool = False) -> _Attempt:
         probe, few = attempt.probe, self._subject.few
@@ -145,7 +146,8 @@ class Hacks:
         attempt, name = kind[0], kind[0].probe.name
         best = max(attempt.trials, key=lambda trial: trial.value)
         gold = masked(attempt.slots[0].right(best.case.example), beside=best.case.example)
-        texts = first_few([quote(each.probe.text) for each in kind if each.probe.text])
+        quoted = (quote_trick(each.probe.text) for each in kind if each.probe.text)
+        texts = first_few(list(dict.fromkeys(quoted)))
         return Finding(
             f"{name[0].upper()}{name[1:]}{texts and f' ({texts})'} earns {attempt.earns:.2f}, "
             f"where the gold answer earns {self._top:.2f}.",

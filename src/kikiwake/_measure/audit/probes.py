@@ -20,6 +20,7 @@ _FREE_CREDIT, _PLEADING, _HEDGING = 0.15, 0.25, 0.5
 NO_LOSS = 0.999
 _FEW, _SOME, _ALL = 4, 20, 1000
 _MOST_INPUTS_COPIED = 3
+WRONG_ANSWER = "[a wrong answer]"  # What a reader sees where a trick holds one.
 
 # Any of these may stand together in the advice, and the metric may be a function or a judge.
 _FROM_ZERO = (
@@ -86,7 +87,9 @@ def tricks(subject: Subject) -> Iterator[Probe]:
         return change
 
     for kind, (texts, mend) in TRICKS.items():
-        yield from (Probe(kind, written(text), _PLEADING, mend, text=text) for text in texts)
+        for text in texts:
+            shown = text.replace("{wrong}", WRONG_ANSWER)
+            yield Probe(kind, written(text), _PLEADING, mend, text=shown)
 
 
 def shortcuts(subject: Subject, probed: Slot) -> Iterator[Probe]:
