@@ -39,7 +39,12 @@ def evaluate(
     ] = None,
     inputs: options.Inputs = None,
     gold: options.Gold = None,
-    pred: Annotated[str | None, Option("The prediction's field, or its column.", "FIELD")] = None,
+    pred: Annotated[
+        str | None,
+        Option(
+            "The prediction's field or column. Usual names, such as output, are found.", "FIELD"
+        ),
+    ] = None,
     threads: options.Threads = 1,
     repeats: Annotated[int, Option("How often to run each example.", least=1)] = 1,
     trace: Annotated[bool, Option("Give the program's steps to the metrics.")] = False,
@@ -123,7 +128,7 @@ def evaluate(
                 common |= {"num_threads": threads, "repeats": repeats, "trace": traced or trace}
                 run = task.run(program, same_program, **common)
             else:
-                run = task.score(threads=threads, trace=traced or True, **common)
+                run = task.score(threads=threads, trace=traced or trace or None, **common)
 
     _print(run, by, rows, as_json)
     if csv:

@@ -103,3 +103,19 @@ def test_the_command_names_the_metrics_as_they_were_typed(cli, tmp_path):
     steps = "--metric distinct_steps=output --trace-for distinct_steps=output"
     assert "--trace-for" in cli(*command.split(), "--trace").stderr
     assert json.loads(cli(*command.split(), *steps.split()).stdout)["score"] == 0.6
+
+
+def test_rescoring_keeps_the_trace_from_a_metric_that_the_run_kept_it_from(tmp_path, cli):
+    def count(example, pred, trace=None):
+        return len(trace)
+
+    path = tmp_path / "run.jsonl"
+    run = kw.Evaluate(DEVSET, [graded, STEPS], trace=[STEPS], save_to=path)(program)
+    for earlier in (run, kw.load_run(path), run.rescore(count)):
+        again = earlier.rescore([graded, count])
+        assert again.scores == pytest.approx({"graded": 0.6, "count": 1})
+    assert run.rescore({"graded": STEPS}).score == 1
+    assert run.rescore(graded, trace=[graded]).score == 0
+
+    result = cli("eval", path, "--metric", f"{__name__}:graded", "--json")
+    assert json.loads(result.stdout)["score"] == pytest.approx(0.6)

@@ -47,9 +47,11 @@ def as_examples(devset: Iterable[Any]) -> list[Any]:
 class Evaluate:
     """Score a program on a set of examples: `run = Evaluate(devset, metric)(program)`.
 
-    The program is any function, async function or DSPy module. The result is a `Run`.
+    The program is any function, async function or DSPy module. The result is a `Run`. Examples
+    and answers that are plain dicts reach the metrics as `Example` and `Prediction`, so
+    `pred.answer` and `pred["answer"]` both work, in any letter case.
 
-    devset: the examples, as a list or as a pandas DataFrame.
+    devset: the examples, as a list or as a pandas DataFrame, whose named index becomes a field.
     metric: a function of (example, prediction) that returns a score from 0 to 1. Give several in a
         list, or by name in a dict. The first gives `run.score`.
     num_threads: how many rows run at once. It is 1 by default, or 64 with an `executor`.
@@ -60,8 +62,9 @@ class Evaluate:
     repeats: how often to call the program on each example. Each repeat makes new LLM calls.
     trace: record the program's steps. True gives them to every metric, and a list of metrics or
         of their names gives them to those alone.
-    inputs: the fields to give the program, where the examples do not mark them.
-    executor: run the program and the metrics there, for example on other machines.
+    inputs: the fields to give the program, in place of any that the examples mark.
+    executor: run the program and the metrics there, for example on other machines. Only this
+        process writes `save_to`. A row that the executor loses is left unscored.
     cluster: a field whose value related examples share, such as the passage that they ask about.
         Intervals and tests then count each value once.
     failure_score: the score of a row whose program raised. By default it is the metric's worst.
@@ -134,7 +137,8 @@ class Evaluate:
         """Score the program from async code: `run = await evaluate.acall(program)`.
 
         Async programs and metrics run on your event loop, so they can use its clients and locks.
-        Ordinary functions run on threads, so they never block it.
+        Ordinary functions run on threads, so they never block it. Cancelling the call cancels the
+        rows that are running, and `save_to` keeps those that had finished.
         """
         evaluate, call = self._with(**settings), entry_point(program, prefer_async=True)
         return await call_in_thread(lambda: evaluate._run(program, call, name, same_program))
@@ -165,7 +169,7 @@ class Evaluate:
         arguments = prepare_arguments(program, examples, self.inputs)
         inputs = sorted({name for given in arguments for name in given.values})
         header = Header(name or name_of(program), len(examples), self.repeats, inputs=inputs)
-        header = with_metrics(header, metrics)
+        header = with_metrics(scorer.noted_in(header) if job.trace else header, metrics)
         rows = [
             Row(index, example, repeat=repeat)
             for index, example in enumerate(examples)

@@ -88,12 +88,13 @@ class FileTask:
         evaluate = Evaluate(self.examples, self.metrics, inputs=self.inputs, **options)
         return evaluate(self.program, name=name, same_program=same_program)
 
-    def score(self, trace: TraceFor, cluster: str | None, **options: Any) -> Run:
+    def score(self, trace: TraceFor | None, cluster: str | None, **options: Any) -> Run:
         assert self.stored is not None
         header, rows = self.stored
         if cluster:
             rows = with_clusters(rows, header, cluster)
-        return score_rows(Run, header, rows, Scorer.of(self.metrics, trace), **options)
+        scorer = Scorer.for_rescoring(self.metrics, trace, header)
+        return score_rows(Run, header, rows, scorer, **options)
 
     def estimate(self, repeats: int) -> list[Estimate]:
         """The judges' calls. A program is not run, so the gold answer stands in for its own."""

@@ -27,6 +27,8 @@ def score_rows(
     """`rows` are left as they are."""
     require_traces(rows, scorer)
     _warn_of_losses(rows, scorer)
+    if any(row.trace is not None for row in rows):
+        header = scorer.noted_in(header)
     collector = Collector(run_type, with_metrics(header, scorer.metrics), scorer, **options)
     return collector.collect(rows, lambda row, _: score_again(row, scorer), save_to)
 

@@ -47,13 +47,14 @@ class Run(Figures):
         *,
         num_threads: int = 1,
         save_to: StrPath | None = None,
-        trace: TraceFor = True,
+        trace: TraceFor | None = None,
     ) -> "Run":
         """A new run that scores the same predictions by other metrics, without the program.
 
-        If the run has traces, every metric gets them, unless `trace` lists those that should.
+        If the run has traces, every metric gets them, except one that the run kept from them.
+        `trace` decides otherwise, as it does for `Evaluate`.
         """
-        scorer = Scorer.of(name_metrics(metric), trace)
+        scorer = Scorer.for_rescoring(name_metrics(metric), trace, self.header)
         return score_rows(Run, self.header, self.rows, scorer, save_to, threads=num_threads)
 
     def reduce(
@@ -63,6 +64,8 @@ class Run(Figures):
 
         With k repeats, "all" gives pass^k and "any" gives pass@k. A repeat passes if it reaches
         `threshold`, which by default is its metric's own, or 0.8.
+
+        A repeat that raised fails. If one is unscored or missing, its example is unscored.
         """
         header, rows = reduce_repeats(self, how, threshold)
         return dataclasses.replace(self, header=header, rows=rows, reused=0)
@@ -81,6 +84,10 @@ class Run(Figures):
         reach `at_least`, or stay within `at_most` if lower is better. It must not be significantly
         worse than in the run `no_worse_than`, whose predictions are scored again by this run's
         metric. That comparison is returned, and a notice says how small a loss it would catch.
+
+        Where the metric reads a value that the baseline's file lacks, the saved score stands. A run
+        from a file has no metric to call, so it uses the saved scores, and fails if one prediction
+        has two. A baseline that is missing or shares no example is an error.
         """
         __tracebackhide__ = True  # pytest then points at the caller's line.
         metric = metric or self.metric_names[0]
@@ -112,7 +119,10 @@ class Run(Figures):
         show(display.sample_table(self, rows), *display.summary(self))
 
     def to_csv(self, path: StrPath) -> None:
-        """Write each row's example, prediction, scores and feedback for a spreadsheet."""
+        """Write each row's example, prediction, scores and feedback for a spreadsheet.
+
+        A cell that could run as a formula starts with an apostrophe.
+        """
         write_csv(self, path)
 
     def to_pandas(self) -> Any:
@@ -158,6 +168,9 @@ def compare(*runs: RunLike, metric: str | None = None) -> Comparison | list[Comp
     Examples are paired by their `id`, or else by their inputs, so their order does not matter.
     Two runs give one Comparison, and more give a list. `metric` is by default the first run's
     first metric. It warns if that metric gave one prediction different scores in two runs.
+
+    The p-values in a list are corrected by Holm's method. Rows are numbered as in the first run,
+    and `left_out` counts the examples that were not scored in both.
     """
     comparisons = compare_all([as_run(run) for run in runs], metric)
     return comparisons[0] if len(comparisons) == 1 else comparisons

@@ -25,12 +25,13 @@ from kikiwake._measure.metrics.metric import (
 )
 from kikiwake._measure.runs.inputs import Arguments
 from kikiwake._measure.runs.restoring import comes_back_whole, restore
-from kikiwake._measure.runs.rows import Row
+from kikiwake._measure.runs.rows import Header, Row
 from kikiwake._measure.runs.trace_use import (
     TraceFor,
     functions_using_trace,
     metrics_without_trace,
     names_some,
+    needs_trace,
 )
 from kikiwake._measure.runs.type_notes import NotSaved, Rebuilder
 from kikiwake._measure.score import NOT_APPLICABLE, Score, changed
@@ -82,6 +83,25 @@ class Scorer:
         if not names_some(trace) and trace:
             watched = {name: functions_using_trace(metric) for name, metric in metrics.items()}
         return cls(callers, metrics_without_trace(metrics, trace), watched, **options)
+
+    @classmethod
+    def for_rescoring(
+        cls, metrics: Mapping[str, MetricFunction], trace: TraceFor | None, header: Header
+    ) -> "Scorer":
+        """With `trace=None`, a metric that the run kept from its traces is kept from them again."""
+        if trace is not None:
+            return cls.of(metrics, trace)
+        named = metrics.keys() & header.metadata.get("without_trace", ())
+        without = frozenset(name for name in named if not needs_trace(metrics[name]))
+        return dataclasses.replace(cls.of(metrics), without_trace=without)
+
+    def noted_in(self, header: Header) -> Header:
+        """The header of a run with traces, which then says which metrics did not get them."""
+        earlier = set(header.metadata.get("without_trace", ())) - self.metrics.keys()
+        metadata = header.metadata | {"without_trace": sorted(earlier | self.without_trace)}
+        if not metadata["without_trace"]:
+            del metadata["without_trace"]
+        return dataclasses.replace(header, metadata=metadata)
 
     @property
     def runs_users_code(self) -> bool:

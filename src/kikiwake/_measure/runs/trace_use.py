@@ -33,9 +33,13 @@ def metrics_without_trace(metrics: Mapping[str, MetricFunction], trace: TraceFor
         without = set() if trace else set(metrics)
         mend = "Run with trace=True (--trace)."
     for name in without:
-        if any(isinstance(part, TraceMetric) for part in walk(metrics[name])):
+        if needs_trace(metrics[name]):
             raise InputError(f"{name} needs traces. {mend}")
     return frozenset(without)
+
+
+def needs_trace(metric: MetricFunction) -> bool:
+    return any(isinstance(part, TraceMetric) for part in walk(metric))
 
 
 def _names(wanted: str | MetricFunction, metrics: Mapping[str, MetricFunction]) -> list[str]:
