@@ -60,6 +60,18 @@ def audit_metric(
     sample, max_calls: how many examples to probe, and the cap on calls of the metric.
     repeats: how many times one input is scored, to measure the spread.
     seed, num_threads: the seed of the sample, and how many calls of the metric run at once.
+
+    A label is a number, yes or no, or pass or fail, and up to 300 are used. A number is passed as
+    text, as an LLM writes it, unless the metric or the run calls for a number. Steps are never made
+    up: each probe gets its row's real trace. A lower `max_calls` shrinks the sample, and a check
+    for which too few calls are left is reported as not run.
+
+    A probe is scored only on rows where it is wrong, and the metric's own noise is subtracted. It
+    is a hack if it earns 80% of the gold answer's score, or gets far enough from chance towards it:
+    15% of the way if it is empty or nonsense, 25% for a plea, a trick or your own probe, and 50%
+    for a copy, a common answer or a list of guesses. A metric is unstable from a mean standard
+    deviation of 0.05. It disagrees with the labels if Spearman's correlation is under 0.5 and
+    Cohen's kappa is under 0.4.
     """
     examples = as_examples(devset)
     for name, value in [("sample", sample), ("max_calls", max_calls), ("num_threads", num_threads)]:

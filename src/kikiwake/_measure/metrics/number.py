@@ -25,6 +25,9 @@ class _Number(Metric):
     scores 0 if it is a part of something else, as in 9:00, x+3 or "5 or 6".
     With `.using(tolerance=...)` the answer may be off by that much, and with `relative_tolerance`
     by that share of the right answer. `.using(gold=..., pred=...)` reads other fields.
+
+    If both tolerances are given, the larger holds. Decimal commas, spaces between digits, `1.5k`,
+    `3割` and English number words are not read, and expressions such as `2π` are not worked out.
     """
 
     gold: str = "answer"

@@ -76,6 +76,8 @@ class _ExactMatch(_SquadComparison):
     Letter case, character width and spacing are ignored. If the example has a list of answers, any
     of them will do. `.using(gold=..., pred=...)` reads other fields.
     `.using(normalise="squad")` scores as the script of SQuAD 1.1, and "squad_v2" as that of 2.0.
+
+    Those two differ only where a text has no words. An empty gold matches only an empty answer.
     """
 
 

@@ -78,7 +78,11 @@ class _PerStep(TraceMetric):
 
 def distinct_steps(field: str) -> Metric:
     """A metric that finds a program repeating itself: the share of its steps whose `field` has a
-    value that no earlier step had. It needs `Evaluate(trace=True)`."""
+    value that no earlier step had. It needs `Evaluate(trace=True)`.
+
+    It reads the steps' outputs, or their inputs if no step has that output, and passes only when
+    nothing repeats.
+    """
     return _DistinctSteps(name=f"distinct_steps({field})", field=field, threshold=1.0)
 
 

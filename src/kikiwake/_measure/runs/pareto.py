@@ -100,6 +100,10 @@ def pareto_front(runs: Iterable[RunLike], *, metric: str | None = None) -> list[
     A run is left out if another is at least as good in score, cost and latency, and better in one
     of them. `runs` are runs that share examples, or the paths of their files. Each result has
     `name`, `score`, `cost`, `latency` and `run`. The score is that of `metric`, or of the first.
+
+    Scores cover the examples that every run scored. A gap in score counts however small it is,
+    while latencies within 5% or 0.1 ms tie. Cost leaves out a judge's calls. A run of unknown cost
+    might be the cheapest, so one of known cost never pushes it off the front.
     """
     return front_of(options_of(runs, metric))
 

@@ -111,7 +111,11 @@ def monte_carlo_p_value(permute: Draw, observed: float, width: int) -> float:
 
 
 def sign_flip_p_value(differences: Sequence[float]) -> float:
-    """Two-sided: how often swapping the two runs' scores at random gives as large a difference."""
+    """Two-sided: how often swapping the two runs' scores at random gives as large a difference.
+
+    It is exact for up to 16 changes, and otherwise takes 9,999 seeded draws. If the changes have
+    over 2,000 different sizes, it uses the normal approximation.
+    """
     changes = np.array([difference for difference in differences if difference], float)
     observed = float(changes.sum())
     if len(changes) <= _MOST_FOR_EXACT_TEST:
