@@ -185,3 +185,22 @@ def test_the_command_gives_a_program_the_saved_examples_as_they_were(cli, path):
     path.with_name("mine.py").write_text("def kind(n): return type(n).__name__\n")
     result = cli("eval", path, "--program", "mine:kind", "--metric", "exact_match", "--json")
     assert json.loads(result.stdout)["score"] == 1
+
+
+class Ordinary:
+    def __init__(self):
+        self.text = "x"
+
+    @property
+    def is_short(self):
+        return True
+
+
+@pytest.mark.filterwarnings("ignore:.*could not be rebuilt")
+def test_an_ordinary_object_is_rescored_rightly_or_not_at_all(path):
+    kw.Evaluate([{"n": 1}], anything, save_to=path)(lambda n: {"found": Ordinary()})
+    run = kw.load_run(path)
+    assert run.rescore(lambda _, pred: isinstance(pred.found, Ordinary)).score == 1
+    assert run.rescore(lambda _, pred: getattr(pred.found, "other", pred.found.text) == "x").score
+    with pytest.raises(kw.RunError, match="reads is_short"):
+        run.rescore(lambda _, pred: getattr(pred.found, "is_short", False))

@@ -19,6 +19,7 @@ import math
 import pathlib
 import sys
 import uuid
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,10 +70,28 @@ class Loss(NamedTuple):
 class StandIn(Record):
     """The saved fields of an object that could not be rebuilt.
 
-    It would never equal the real object, so a comparison raises and does not quietly fail.
+    It would never equal the real object, so a comparison raises and does not quietly fail. So does
+    asking for a property or a method that the real object may have had.
     """
 
     _loss: Loss
+    _kind: type | None = None  # The real class, if it is imported.
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` goes by this."""
+        return self._kind or StandIn
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return super().__getattr__(name)
+        except AttributeError:
+            if name.startswith("_") or (self._kind and not hasattr(self._kind, name)):
+                raise
+        raise NotSaved(
+            f"It reads {name} of a {self._loss.type_name}, which a run file does not keep. "
+            "Run the program again."
+        )
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, StandIn) and self._loss == other._loss and self._loss.has_its_data:
@@ -233,6 +252,9 @@ class Rebuilder:
             return saved
         stand_in = StandIn(contents if isinstance(contents, dict) else saved)
         stand_in._loss = loss
+        with suppress(KeyError, TypeError):
+            kind = _find_class(name)
+            stand_in._kind = kind if isinstance(kind, type) else None
         return stand_in
 
     def absent(self, saved: Any, what: str) -> Any:

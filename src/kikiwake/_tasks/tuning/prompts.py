@@ -129,7 +129,7 @@ def optimize(
     api_base, api_key, reasoning_effort, timeout, cache: how the model is called.
     max_tokens, proposer_max_tokens: the most tokens in a reply of either model, and another limit
         for the proposer. A module's own holds if it is lower. Without one, a module's reply gets
-        4,000 tokens, or 1,000 from a model that litellm does not list, and more if it is cut off.
+        4,000 tokens beside its thinking, or up to 3,000 from a model that litellm does not list.
     prompt, shortlist, input_transform, topn: for the reranker alone, as for `rank_by_llm`.
 
     The examples are split into training, validation and test parts, and the metric is audited
