@@ -101,9 +101,7 @@ def bench(
         show_json(summary)
     else:
         show(*bench_view.render(summary))
-    runs = [result.run for result in board.results]
-    # The first run is the report's baseline, so its gaps are to the leader, as in the table.
-    runs.sort(key=lambda run: -(run.scores[run.metric_names[0]] or 0))
+    runs = board.standings
     report.write(report_path, runs=runs, title=f"Sound-alike search: {Path(board.dataset).name}")
     if any(run.failures for run in runs):
         raise typer.Exit(GATE_FAILED)

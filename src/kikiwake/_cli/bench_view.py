@@ -8,9 +8,11 @@ from rich.table import Table
 
 from kikiwake._base.terminal import new_table, plain
 from kikiwake._cli.llm_options import dollars, usage_summary
-from kikiwake._measure.runs.run import compare
+from kikiwake._measure.runs.comparison import Comparison, compare_each, numbered_alike
+from kikiwake._measure.runs.statistics import Interval
 from kikiwake._tasks.benchmark.datasets import SUBSET_ORDER
 from kikiwake._tasks.benchmark.evaluate import recall_by_subset
+from kikiwake._tasks.benchmark.fit_notes import fit_note
 from kikiwake._tasks.benchmark.leaderboard import Leaderboard, RankerResult
 
 Json = dict[str, Any]
@@ -22,8 +24,11 @@ def summarise(board: Leaderboard, with_misses: bool) -> Json:
     # A budget can run out before a ranker has answered at all; the others still count.
     scored = [result for result in board.results if None not in result.run.scores.values()]
     scored = scored or board.results
-    leader = max(scored, key=lambda result: result.run.score)
-    rankers = [_summarise_ranker(result, leader) for result in scored]
+    leader = board.standings[0]
+    others = {at: result.run for at, result in enumerate(scored) if result.run is not leader}
+    _, *numbered = numbered_alike([leader, *others.values()])
+    gaps = compare_each(leader, dict(zip(others, numbered, strict=True)), leader.metric_names[0])
+    rankers = [_summarise_ranker(result, gaps.get(at)) for at, result in enumerate(scored)]
     if with_misses:
         for ranker, result in zip(rankers, scored, strict=True):
             ranker["misses"] = [miss._asdict() for miss in result.misses(board.topn)]
@@ -42,17 +47,18 @@ def summarise(board: Leaderboard, with_misses: bool) -> Json:
     }
 
 
-def _summarise_ranker(result: RankerResult, leader: RankerResult) -> Json:
+def _summarise_ranker(result: RankerResult, gap: Comparison | None) -> Json:
     recall, mrr, ndcg = result.run.scores.values()
     behind = None
-    if result is not leader:
-        lead = compare(result.run, leader.run)
+    if gap:
+        # The leader is the baseline, so its lead is the gap with the sign turned.
         behind = {
-            "leader": lead.candidate,
-            "difference": lead.difference,
-            "interval": lead.interval,
-            "p_value": lead.p_value,
-            "within_noise": lead.within_noise,
+            "leader": gap.baseline,
+            "difference": gap.before - gap.after,
+            "interval": Interval(-gap.interval.high, -gap.interval.low),
+            "p_value": gap.p_value,
+            "uncorrected_p_value": gap.uncorrected_p_value,
+            "within_noise": gap.within_noise,
         }
     return {
         "name": result.run.name,
@@ -85,17 +91,17 @@ def render(summary: Json) -> Iterator[RenderableType]:
     )
     yield _results_table(rankers, summary["topn"])
     for ranker in rankers:
-        if note := _note(ranker):
-            yield plain(f"* {note}")
+        if note := fit_note(ranker):
+            yield plain(f"* {note.term.capitalize()}: {note.meaning}")
     for ranker in rankers:
         yield from _faults(ranker)
     yield from (plain(f"{name}: not run", "red") for name in summary["not_run"])
     if paying := [r for r in rankers if r["usage"]["calls"] or r["usage"]["cached_calls"]]:
         yield from ("", _spending(paying))
         yield from (plain(note) for ranker in paying for note in _llm_notes(ranker))
-    if len(rankers) > 1:
+    if behind := [ranker for ranker in rankers if ranker["behind"]]:
         yield from ("", plain(f"Lead of {rankers[0]['name']}, paired by query", "bold"))
-        yield _leads(rankers[1:], summary["topn"])
+        yield _leads(behind, summary["topn"])
     if summary["published"]:
         yield from (
             "",
@@ -108,21 +114,6 @@ def render(summary: Json) -> Iterator[RenderableType]:
                 f"{ranker['name']}: {len(ranker['misses'])} answers past rank {summary['topn']}"
             )
             yield from ("", plain(heading, "bold"), _misses(ranker["misses"]))
-
-
-def _note(ranker: Json) -> str:
-    if "folds" in ranker["parameters"]:
-        folds, seeds = ranker["parameters"]["folds"], len(ranker["parameters"]["seeds"])
-        return f"Out of fold: {folds} folds grouped by query, mean of {seeds} seeds."
-    if seen := ranker["parameters"].get("queries_seen"):
-        return f"In-sample: the prompt was optimised on {seen:,} of these queries."
-    if ranker["in_sample"] is None:
-        return "In-sample if these are the soramimi queries, which are not installed to check."
-    if ranker["in_sample"] and "shortlist" in ranker["parameters"]:
-        return "The shortlist is in-sample: its profile was fitted on these queries."
-    if ranker["in_sample"]:
-        return "In-sample: fitted on these queries. --cross-validate gives the fair figure."
-    return ""
 
 
 def _faults(ranker: Json) -> Iterator[RenderableType]:
@@ -169,7 +160,7 @@ def _results_table(rankers: list[Json], topn: int) -> Table:
     for ranker in rankers:
         scores = [ranker["mrr"], ranker["ndcg"], *map(ranker["subsets"].get, subsets)]
         cells = [
-            ranker["name"] + (" *" if _note(ranker) else ""),
+            ranker["name"] + (" *" if fit_note(ranker) else ""),
             f"{ranker['recall']:.3f}",
             f"{ranker['interval']:.3f}",
             *("" if score is None else f"{score:.3f}" for score in scores),
@@ -180,7 +171,7 @@ def _results_table(rankers: list[Json], topn: int) -> Table:
 
 
 def _leads(rankers: list[Json], topn: int) -> Table:
-    table = new_table("over", f"R@{topn}", "95% CI", "p", "")
+    table = new_table("over", f"R@{topn}", "95% CI", "p (Holm)" if len(rankers) > 1 else "p", "")
     for ranker in rankers:
         lead = ranker["behind"]
         cells = [

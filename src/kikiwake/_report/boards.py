@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from kikiwake._measure.runs.comparison import DifferentDataError, Numbering
+from kikiwake._measure.runs.head_to_head import HeadToHead
 from kikiwake._measure.runs.run import Run
 from kikiwake._measure.runs.samples import Sample, on_one_scale
+from kikiwake._report.scales import ScoreRange, range_of
 
 # Each baseline is tested against every other run, so without a limit the time grows as a square.
 MOST_BASELINES = 10
@@ -37,6 +39,22 @@ class Board:
         return any(sample.lower_is_better for sample in self.samples[metric].values())
 
     @functools.cached_property
+    def ranges(self) -> dict[str, ScoreRange]:
+        return {metric: range_of(by_run.values()) for metric, by_run in self.samples.items()}
+
+    @functools.cached_property
+    def head_to_head(self) -> HeadToHead | None:
+        """The board's only run, if it holds a judge's verdicts on pairs of answers."""
+        run, *others = self.runs.values()
+        if others or not holds_pairs(run) or run.scores["win_rate"] is None:
+            return None
+        return HeadToHead(run.header, run.rows)
+
+    @functools.cached_property
+    def has_traces(self) -> bool:
+        return any(row.trace for run in self.runs.values() for row in run.rows)
+
+    @functools.cached_property
     def examples(self) -> dict[int, Any]:
         """The examples that any of the runs reached, by row number."""
         found = {row.index: row.example for run in self.runs.values() for row in run.rows}
@@ -52,6 +70,11 @@ class Board:
             samples = on_one_scale([self.runs[number].sample(metric) for number in numbers])
             found[metric] = dict(zip(numbers, samples, strict=True))
         return found
+
+
+def holds_pairs(run: Run) -> bool:
+    """Whether `head_to_head` made the run. One that comes from a file is a plain `Run`."""
+    return "left_out" in run.header.metadata and run.metric_names == ["win_rate"]
 
 
 def group_into_boards(runs: Sequence[Run], first_metric: str | None) -> list[Board]:

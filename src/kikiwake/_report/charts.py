@@ -18,6 +18,7 @@ class Chart(NamedTuple):
     title: str
     description: str
     source: str
+    note: str = ""
 
 
 class Point(NamedTuple):
@@ -70,8 +71,8 @@ def recall_chart(curves: Mapping[int, Sequence[float]]) -> Chart:
     return Chart("Recall against k", f"Recall: {'; '.join(words)}.", _as_source(axes))
 
 
-def front_chart(points: Sequence[Point], title: str, unit: str) -> Chart:
-    axes = _new_axes(unit, "score")
+def front_chart(points: Sequence[Point], title: str, unit: str, lower_is_better: bool) -> Chart:
+    axes = _new_axes(unit, "score (lower is better)" if lower_is_better else "score")
     front = sorted((point for point in points if point.on_front), key=lambda point: point.expense)
     expenses = [point.expense for point in points]
     steps = [*((p.expense, p.score) for p in front), (max(expenses), front[-1].score)]
@@ -86,4 +87,5 @@ def front_chart(points: Sequence[Point], title: str, unit: str) -> Chart:
     axes.margins(0.1)
     axes.legend(frameon=False)
     description = f"On the Pareto front: run {', '.join(str(point.number) for point in front)}."
-    return Chart(title, description, _as_source(axes))
+    note = "A run is on the Pareto front if no other is as good on both axes and better on one."
+    return Chart(title, description, _as_source(axes), f"{note} {description}")

@@ -26,7 +26,15 @@ _MOST_DISAGREEMENTS = 1000
 _ASSETS = Path(__file__).parent / "assets"
 _STYLES = ("report.css", "phone.css", "print.css")
 # They are joined into one script, so each may use what the ones before it define.
-_SCRIPTS = ("address.js", "find.js", "selection.js", "text.js", "cards.js", "report.js")
+_SCRIPTS = (
+    "address.js",
+    "find.js",
+    "selection.js",
+    "differences.js",
+    "text.js",
+    "cards.js",
+    "report.js",
+)
 
 
 def write_report(
@@ -66,7 +74,7 @@ def write_report(
     if len(page) > MAX_CHARACTERS:
         raise InputError(f"A report holds up to {MAX_CHARACTERS:,} characters. Give fewer runs.")
     write_text(path, page.lstrip())
-    return [warning for summary in summaries for warning in summary.warnings.values()]
+    return [warning for summary in summaries for warning in summary.warnings]
 
 
 def _joined(shared: str, own: Sequence[str]) -> str:

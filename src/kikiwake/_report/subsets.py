@@ -1,6 +1,6 @@
 """A board's scores, split by one field of the examples."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from kikiwake._base.tables.writing import cell_text
@@ -16,6 +16,7 @@ _NO_VALUE = ""
 class Subset(NamedTuple):
     name: str
     samples: dict[str, dict[int, Sample]]  # By metric and then by run, where it scored any.
+    unscored: Counter[tuple[str, int]]  # The rows that a metric left unscored in a run.
 
 
 class Split(NamedTuple):
@@ -68,4 +69,12 @@ def _subset(board: Board, name: str, indexes: list[int]) -> Subset:
         for number, sample in by_run.items():
             if scored := [index for index in sorted(indexes) if index in sample.scores]:
                 samples[metric][number] = sample.only(scored)
-    return Subset(name, samples)
+    members = set(indexes)
+    unscored = Counter(
+        (metric, number)
+        for number, run in board.runs.items()
+        for row in run.failures
+        if row.index in members
+        for metric in row.unscored
+    )
+    return Subset(name, samples, unscored)

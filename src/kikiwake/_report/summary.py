@@ -5,22 +5,24 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kikiwake._measure.runs import pareto
-from kikiwake._measure.runs.comparison import metric_mismatch
+from kikiwake._measure.runs.comparison import given_twice, metric_mismatch
+from kikiwake._measure.runs.figures import shortfall_by
 from kikiwake._measure.runs.run import Run
 from kikiwake._measure.runs.samples import Sample
 from kikiwake._report import charts
-from kikiwake._report.boards import Board
+from kikiwake._report.boards import Board, holds_pairs
 from kikiwake._report.gaps import Gap, gaps_by_baseline
 from kikiwake._report.rankings import recall_curve
 from kikiwake._report.subsets import Split, split
+from kikiwake._tasks.benchmark.fit_notes import FitNote, fit_note
 
 
 class RunFacts(NamedTuple):
     number: int
     name: str
     colour: str
-    note: str
-    shortfall: str
+    fit: FitNote | None
+    repeats: int
     cost: float | None
     latency: float | None
 
@@ -37,6 +39,9 @@ class Line(NamedTuple):
     run: RunFacts
     sample: Sample | None
     bar: Bar | None
+    shortfall: str
+    not_applicable: int
+    parts: dict[str, float]  # Such as a judge's criteria.
 
 
 class Ranking(NamedTuple):
@@ -49,7 +54,7 @@ class Ranking(NamedTuple):
 class Summary(NamedTuple):
     board: Board
     runs: dict[int, RunFacts]
-    warnings: dict[str, str]  # By metric.
+    warnings: list[str]
     rankings: list[Ranking]
     split: Split
     charts: list[charts.Chart]
@@ -57,12 +62,13 @@ class Summary(NamedTuple):
 
 def summarise(board: Board, by: str | None) -> Summary:
     runs = {number: _facts(number, run) for number, run in board.runs.items()}
-    warnings = dict(_warnings(board))
+    mismatches = dict(_mismatches(board))
+    repeated = given_twice(list(board.runs.values()))
     return Summary(
         board,
         runs,
-        warnings,
-        [_ranking(board, metric, runs, metric in warnings) for metric in board.metrics],
+        [*filter(None, [repeated]), *mismatches.values()],
+        [_ranking(board, metric, runs, metric in mismatches) for metric in board.metrics],
         split(board, by),
         [*_recall_charts(board), *_front_charts(board)],
     )
@@ -73,31 +79,14 @@ def _facts(number: int, run: Run) -> RunFacts:
         number=number,
         name=run.name,
         colour=charts.colour(number),
-        note=_note(run),
-        shortfall=run.shortfall,
+        fit=fit_note(run.header.metadata),
+        repeats=run.header.repeats,
         cost=pareto.cost_of(run),
         latency=run.latency,
     )
 
 
-def _note(run: Run) -> str:
-    metadata, notes = run.header.metadata, []
-    in_sample = metadata.get("in_sample", False)
-    if "folds" in metadata.get("parameters", {}):
-        notes.append("out of fold")
-    elif in_sample is None:
-        notes.append("may be in-sample")
-    elif in_sample:
-        notes.append("in-sample")
-    if run.header.repeats > 1:
-        notes.append(f"{run.header.repeats} repeats")
-    notes += [
-        f"{count:,} rows not applicable to {name}" for name, count in run.not_applicable.items()
-    ]
-    return "; ".join(notes)
-
-
-def _warnings(board: Board) -> Iterator[tuple[str, str]]:
+def _mismatches(board: Board) -> Iterator[tuple[str, str]]:
     for metric in board.metrics:
         runs = [run for run in board.runs.values() if metric in run.metric_names]
         if mismatch := metric_mismatch(runs, metric):
@@ -107,26 +96,29 @@ def _warnings(board: Board) -> Iterator[tuple[str, str]]:
 def _ranking(board: Board, metric: str, runs: dict[int, RunFacts], has_warning: bool) -> Ranking:
     """The best run is first. A run that stopped early comes after those that finished."""
     samples, lower_is_better = board.samples[metric], board.lower_is_better(metric)
-    ends = [end for sample in samples.values() for end in sample.interval]
-    bottom, top = min([0, *ends]), max([1, *ends])
 
     def standing(number: int) -> tuple[bool, float]:
         value = samples[number].value
         return bool(board.runs[number].missing), value if lower_is_better else -value
 
-    def per_cent(score: float) -> float:
-        return round(100 * (score - bottom) / (top - bottom), 1)
+    def line(number: int) -> Line:
+        run, sample, bar = board.runs[number], samples.get(number), None
+        if sample:
+            bar = Bar(*map(board.ranges[metric].per_cent, [*sample.interval, sample.value]))
+        parts = {
+            path.removeprefix(f"{metric}/"): score
+            for path, score in run.parts.items()
+            if path.startswith(f"{metric}/") and not holds_pairs(run)
+        }
+        shortfall, not_applicable = shortfall_by(run, [metric]), run.not_applicable.get(metric, 0)
+        return Line(runs[number], sample, bar, shortfall, not_applicable, parts)
 
-    lines, not_measured = [], []
-    for number in sorted(samples, key=standing):
-        sample = samples[number]
-        bar = Bar(*map(per_cent, [*sample.interval, sample.value]))
-        lines.append(Line(runs[number], sample, bar))
+    lines, not_measured = list(map(line, sorted(samples, key=standing))), []
     for number, run in board.runs.items():
         if metric not in run.metric_names:
             not_measured.append(runs[number])
         elif number not in samples:
-            lines.append(Line(runs[number], None, None))
+            lines.append(line(number))
     return Ranking(metric, lines, not_measured, gaps_by_baseline(board, metric, has_warning))
 
 
@@ -157,4 +149,4 @@ def _front_charts(board: Board) -> Iterator[charts.Chart]:
         title = f"{metric} against {objective}"
         if len(shared) < len(board.examples):
             title += f", on the {len(shared):,} examples that every run scored"
-        yield charts.front_chart(points, title, unit)
+        yield charts.front_chart(points, title, unit, board.lower_is_better(metric))

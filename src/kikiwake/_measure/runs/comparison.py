@@ -1,8 +1,9 @@
 """Paired comparison of runs, over the examples that they share."""
 
 import dataclasses
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -156,15 +157,57 @@ def compare_all(runs: Sequence[Figures], metric: str | None = None) -> list[Comp
         raise InputError("A comparison needs at least two runs.")
     baseline, *candidates = runs = numbered_alike(runs)
     metric = metric or baseline.metric_names[0]
-    comparisons = [compare_pair(baseline, candidate, metric) for candidate in candidates]
+    comparisons = compare_each(baseline, dict(enumerate(candidates)), metric)
+    for position, candidate in enumerate(candidates):
+        if position not in comparisons:
+            compare_pair(baseline, candidate, metric)  # This raises, and says what is lacking.
+    if repeated := given_twice(runs):
+        notice(repeated)
     if mismatch := metric_mismatch(runs, metric):
         warn(mismatch)
-    return holm_corrected(comparisons)
+    return list(comparisons.values())
 
 
-def holm_corrected(comparisons: Sequence[Comparison]) -> list[Comparison]:
-    corrected = holm([comparison.uncorrected_p_value for comparison in comparisons])
-    return [dataclasses.replace(c, p_value=p) for c, p in zip(comparisons, corrected, strict=True)]
+def compare_each(
+    baseline: Figures, candidates: Mapping[int, Figures], metric: str
+) -> dict[int, Comparison]:
+    """Each candidate against the baseline, with the p-values corrected by Holm's method.
+
+    `compare`, `bench` and the report all take their verdicts from here, so they agree on what is
+    noise. The runs must be numbered alike. One that shares no scored example is left out.
+    """
+    scored = _scored_examples(baseline, metric)
+    found = {
+        key: compare_pair(baseline, candidate, metric)
+        for key, candidate in candidates.items()
+        if scored & _scored_examples(candidate, metric)
+    }
+    corrected = holm([comparison.uncorrected_p_value for comparison in found.values()])
+    return {
+        key: dataclasses.replace(found[key], p_value=p_value)
+        for key, p_value in zip(found, corrected, strict=True)
+    }
+
+
+def _scored_examples(run: Figures, metric: str) -> set[int]:
+    sample = run._samples.get(metric)
+    return set(sample.scores) if sample else set()
+
+
+def given_twice(runs: Sequence[Figures]) -> str | None:
+    """A message if two of the runs are one, down to their timings. They must be numbered alike."""
+
+    def facts(row: Row) -> tuple[Any, ...]:
+        return row.index, row.seconds, row.scores, row.error, to_json(row.prediction)
+
+    for one, other in itertools.combinations(runs, 2):
+        pairs = zip(one.rows, other.rows, strict=True)
+        if 0 < len(one.rows) == len(other.rows) and all(facts(a) == facts(b) for a, b in pairs):
+            return (
+                f"{one.name} and {other.name} are the same run, or copies of it, so nothing "
+                "differs between them. Give each run once."
+            )
+    return None
 
 
 def compare_pair(baseline: Figures, candidate: Figures, metric: str) -> Comparison:

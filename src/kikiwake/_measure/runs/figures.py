@@ -107,15 +107,11 @@ class Figures:
 
     @property
     def shortfall(self) -> str:
-        """The failed, unscored and missing rows in words, or "" if there are none."""
-        failed = [row for row in self.rows if row.error]
-        forfeits = {row.scores.get(self.metric_names[0], 0) for row in failed}
-        counts = {
-            f"failed (scored {max(forfeits, default=0):.3g})": len(failed),
-            "unscored": sum(bool(row.unscored) for row in self.rows),
-            f"not run ({self.stopped})" if self.stopped else "not run": self.missing,
-        }
-        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+        """The failed, unscored and missing rows in words, or "" if there are none.
+
+        Unscored rows are counted for each metric, unless every metric left the same rows unscored.
+        """
+        return shortfall_by(self, self.metric_names)
 
     @property
     def remarks(self) -> str:
@@ -200,6 +196,20 @@ class Figures:
 
     def __repr__(self) -> str:
         return f"<Run {self.name}: {self}>"
+
+
+def shortfall_by(run: Figures, metrics: Sequence[str]) -> str:
+    """The run's `shortfall` as far as it bears on these of its metrics."""
+    failed = [row for row in run.rows if row.error]
+    forfeits = {row.scores[name] for row in failed for name in metrics[:1] if name in row.scores}
+    counts = {f"failed (scored {max(forfeits, default=0):.3g})": len(failed)}
+    unscored = [names for row in run.rows if (names := [m for m in metrics if m in row.unscored])]
+    if all(len(names) == len(metrics) for names in unscored):
+        counts["unscored"] = len(unscored)
+    else:
+        counts |= Counter(f"unscored by {name}" for names in unscored for name in names)
+    counts[f"not run ({run.stopped})" if run.stopped else "not run"] = run.missing
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
 
 def _as_key(value: Any) -> Hashable:

@@ -6,7 +6,7 @@ class Address {
   constructor(boardNumber, choices) {
     this.prefix = boardNumber > 1 ? `${boardNumber}.` : "";
     this.choices = choices;
-    this.defaults = { find: "", page: "1", open: "" };
+    this.defaults = { find: "", page: "1", open: "", unfolded: "" };
     for (const [name, values] of Object.entries(choices)) this.defaults[name] = values[0];
   }
 

@@ -27,12 +27,52 @@ function scoresNode(selection, run, scores, notApplicable = [], changes = []) {
   return element("div", "scores", ...nodes);
 }
 
-function fieldNodes(fields, className, reading, others = {}) {
+// `others` holds the same record of each answer that this one is told from.
+function fieldNodes(fields, className, reading, others = []) {
   return Object.entries(fields).map(([name, text]) => {
-    const other = Object.hasOwn(others, name) ? others[name] : undefined;
+    const theirs = others.map((other) => (other && Object.hasOwn(other, name) ? other[name] : undefined));
     const label = element("span", "soft", `${name} `);
-    return element("div", `field ${className}`, label, ...textNodes(text, reading, other));
+    return element("div", `field ${className}`, label, ...textNodes(text, reading, theirs));
   });
+}
+
+// A step is told from the one that has the same name, and as many of that name before it.
+function stepNodes(board, steps, reading, others) {
+  const textsOf = (record) => record && Object.fromEntries(Object.entries(record).map(([name, at]) => [name, board.stepTexts[at]]));
+  const byName = others.map((other) => Map.groupBy(other?.steps ?? [], ([name]) => name));
+  const calls = new Map();
+  return steps.map((step) => {
+    const [name] = step;
+    const call = calls.get(name) ?? 0;
+    calls.set(name, call + 1);
+    const fields = (at, className) =>
+      fieldNodes(textsOf(step[at]), className, reading, byName.map((theirs) => textsOf(theirs.get(name)?.[call]?.[at])));
+    return element("li", "", element("b", "", ...textNodes(name, reading)), ...fields(1, "input"), ...fields(2, "output"));
+  });
+}
+
+// Folded steps are not drawn at all, so that long traces do not slow the list down.
+function traceNodes(board, { steps, error }, reading, others) {
+  const isFoundHere = reading.query.patterns.some((pattern) => pattern.test(fold(textsOfSteps(board, steps).join("\n"))));
+  const isAlwaysShown = reading.showsSteps || isFoundHere;
+  const count = `${withCommas(steps.length)} ${steps.length === 1 ? "step" : "steps"}${error ? " before the failure" : ""}`;
+  const button = element("button", "unfold", `${reading.isUnfolded ? "hide" : "show"} ${count}`);
+  button.ariaExpanded = String(reading.isUnfolded);
+  if (!isAlwaysShown && !reading.isUnfolded) return [button];
+  const list = element("ol", "trace", ...stepNodes(board, steps, reading, others));
+  return [isAlwaysShown ? element("div", "soft", count) : button, list];
+}
+
+// The two answers of a head to head stand side by side, and each is told from the other.
+function pairNodes(prediction, score, reading) {
+  const across = { baseline: prediction.candidate, candidate: prediction.baseline };
+  const isBaselines = ([name]) => name.startsWith("baseline");
+  const sides = [true, false].map((wanted) => {
+    const fields = Object.entries(prediction).filter((field) => isBaselines(field) === wanted);
+    return element("div", "", ...fieldNodes(Object.fromEntries(fields), "", reading, [across]));
+  });
+  const verdicts = { 0: ["worse", "The candidate lost."], 0.5: ["", "A tie."], 1: ["better", "The candidate won."] };
+  return [element("b", ...(verdicts[score] ?? ["", "No verdict."])), element("div", "sides", ...sides)];
 }
 
 function wordNode([word, rank, isRight, steps]) {
@@ -41,8 +81,10 @@ function wordNode([word, rank, isRight, steps]) {
   return element("div", "word", element("span", isRight ? "right" : "", label), alignment(named));
 }
 
-function answerNode(selection, run, answer, reading, otherAnswer) {
-  const { repeat, scores, prediction = {}, words = [], reasons = {}, cause } = answer;
+function answerNode(selection, run, result, answer, reading, others) {
+  const { board } = selection;
+  const { repeat, scores = result.scores, prediction = {}, words = [], reasons = {}, unscored = {}, error } = answer;
+  const theirs = (part) => others.map((other) => other?.[part]);
   const node = element("div", "answer");
   if (repeat !== undefined) {
     const line = scoresNode(selection, run, scores, answer.notApplicable);
@@ -50,18 +92,23 @@ function answerNode(selection, run, answer, reading, otherAnswer) {
     node.classList.add("repeat");
     node.append(line);
   }
-  node.append(...fieldNodes(prediction, "", reading, otherAnswer?.prediction), ...words.map(wordNode));
-  if (cause) node.append(element("div", "field bad", ...textNodes(cause, reading)));
-  node.append(...fieldNodes(reasons, "reason", reading));
+  if (board.runs[run].holdsPairs) node.append(...pairNodes(prediction, scores[board.metrics.indexOf("win_rate")], reading));
+  else node.append(...fieldNodes(prediction, "", reading, theirs("prediction")), ...words.map(wordNode));
+  if (error) node.append(element("div", "field bad", ...textNodes(error, reading, theirs("error"))));
+  for (const [metric, why] of Object.entries(unscored)) {
+    node.append(element("div", "field bad", ...textNodes(`${metric}: ${why}`, reading)));
+  }
+  node.append(...fieldNodes(reasons, "reason", reading, theirs("reasons")));
+  if (answer.steps) node.append(...traceNodes(board, answer, reading, others));
   return node;
 }
 
-// A run's answer is told from the baseline's, and the baseline's from the first that is unlike it.
-function answerToTellFrom(selection, example, run, repeat) {
-  const answerOf = (position) => example.results[position]?.answers[repeat];
-  if (run !== selection.baseline) return answerOf(selection.baseline);
-  const own = JSON.stringify(answerOf(run).prediction);
-  return selection.shown.map(answerOf).find((other) => other && JSON.stringify(other.prediction) !== own);
+// The same repeat of each other run, or else its first, with the baseline's in front. Where only
+// one run is shown, its repeats are told from each other.
+function answersToTellFrom(selection, example, run, repeat) {
+  const answersOf = (position) => example.results[position]?.answers ?? [];
+  if (selection.shown.length === 1) return answersOf(run).map((answer, at) => (at === repeat ? undefined : answer));
+  return selection.shown.map((other) => (other === run ? undefined : (answersOf(other)[repeat] ?? answersOf(other)[0])));
 }
 
 function resultNode(selection, example, run, reading) {
@@ -83,14 +130,16 @@ function resultNode(selection, example, run, reading) {
   if (result.answers.length > 1) scores.prepend(element("b", "soft", "mean"));
   node.append(scores);
   for (const [repeat, answer] of result.answers.entries()) {
-    node.append(answerNode(selection, run, answer, reading, answerToTellFrom(selection, example, run, repeat)));
+    node.append(answerNode(selection, run, result, answer, reading, answersToTellFrom(selection, example, run, repeat)));
   }
   return node;
 }
 
-// `link` leads to this example alone. `isOpened` says that the reader opened its long texts.
-function cardNode(selection, example, { link, isOpened, showsWholeTexts }) {
-  const reading = { query: selection.query, isWhole: isOpened || showsWholeTexts };
+// `link` leads to this example alone. `isOpened` says that the reader opened its long texts,
+// and `isUnfolded` its steps. An example that is asked for by its number shows its steps too.
+function cardNode(selection, example, { link, isOpened, isUnfolded, showsWholeTexts, showsSteps }) {
+  const { query } = selection;
+  const reading = { query, isWhole: isOpened || showsWholeTexts, isUnfolded, showsSteps: showsSteps || query.isRowOnly };
   const row = element("a", "row", `#${example.row}`);
   row.href = link;
   const given = element("div", "given", row, ...fieldNodes(example.fields, "", reading));

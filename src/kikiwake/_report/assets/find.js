@@ -23,20 +23,27 @@ function parseQuery(text) {
   };
 }
 
-function textsOfAnswer({ prediction = {}, reasons = {}, words = [], cause = "" }) {
+function textsOfSteps(board, steps = []) {
+  return steps.flatMap(([name, ...records]) => [name, ...records.flatMap(Object.values).map((at) => board.stepTexts[at])]);
+}
+
+function textsOfAnswer(board, { prediction = {}, reasons = {}, unscored = {}, words = [], error = "", steps }) {
   const ranked = words.map(([word]) => word);
-  return [...Object.values(prediction), ...Object.values(reasons), ...ranked, cause];
+  const causes = Object.entries(unscored).map(([metric, why]) => `${metric}: ${why}`);
+  return [...Object.values(prediction), ...Object.values(reasons), ...ranked, error, ...causes, ...textsOfSteps(board, steps)];
 }
 
 // Each text is folded when it is first searched, and then kept.
-function isFound(query, example, runPositions) {
+function isFound(board, query, example, runPositions) {
   if (example.row === query.row) return true;
   if (query.isRowOnly) return false;
   if (!query.patterns.length) return true;
   const texts = [(example.folded ??= fold(Object.values(example.fields).join("\n")))];
   for (const position of runPositions) {
     const result = example.results[position];
-    if (result) texts.push((result.folded ??= fold(result.answers.flatMap(textsOfAnswer).join("\n"))));
+    if (!result) continue;
+    result.folded ??= fold([...new Set(result.answers.flatMap((answer) => textsOfAnswer(board, answer)))].join("\n"));
+    texts.push(result.folded);
   }
   return query.patterns.every((pattern) => texts.some((text) => pattern.test(text)));
 }

@@ -38,7 +38,9 @@ class BoardView {
       this.go({ page: String(this.page + Number(target.dataset.turn)) });
       this.examplesSection.scrollIntoView();
     } else if (target.matches(".cut")) {
-      this.toggleLongTexts(target.closest(".card").dataset.row);
+      this.toggle("open", target.closest(".card").dataset.row);
+    } else if (target.matches(".unfold")) {
+      this.toggle("unfolded", target.closest(".card").dataset.row);
     } else if (target.matches("a") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
       this.address.follow(target.href);
@@ -47,10 +49,11 @@ class BoardView {
     }
   }
 
-  toggleLongTexts(row) {
-    const opened = new Set(this.view.open.split(" ").filter(Boolean));
+  // `list` names the rows whose long texts are open, or those whose steps are.
+  toggle(list, row) {
+    const opened = new Set(this.view[list].split(" ").filter(Boolean));
     if (!opened.delete(row)) opened.add(row);
-    this.go({ open: [...opened].join(" ") });
+    this.go({ [list]: [...opened].join(" ") });
     // The button that was pressed is gone, so the keyboard goes on from its example.
     this.examplesSection.querySelector(`[data-row="${row}"] .row`).focus({ preventScroll: opened.has(row) });
   }
@@ -74,10 +77,15 @@ class BoardView {
     for (const control of this.all("select, input")) {
       if (control.value !== this.view[control.name]) control.value = this.view[control.name];
     }
+    const { board, best, metric, baseline, isAgainstItself } = this.selection;
+    const bestSeen = `${Number(best.toPrecision(6))}, the best seen`;
+    const onOwnScale = board.ranges[metric].is_unit ? {} : { short: `worse than ${bestSeen}`, full: bestSeen };
     for (const option of this.all("[name=show] option")) {
       option.dataset.name ??= option.text;
-      option.text = `${option.dataset.name} (${withCommas(this.selection.counts[option.value])})`;
+      option.text = `${onOwnScale[option.value] ?? option.dataset.name} (${withCommas(this.selection.counts[option.value])})`;
     }
+    const message = `${board.runs[baseline].name} is both the baseline and the run, so nothing is compared. To see what changed, choose another Run or Baseline.`;
+    this.examplesSection.querySelector(".same-run").replaceChildren(isAgainstItself ? element("p", "note", message) : "");
     for (const button of this.all("[data-turn]")) {
       const page = this.page + Number(button.dataset.turn);
       button.disabled = page < 1 || page > pages;
@@ -96,10 +104,13 @@ class BoardView {
   drawCards(first, most) {
     const { examples } = this.selection;
     const opened = this.view.open.split(" ");
+    const unfolded = this.view.unfolded.split(" ");
     const cards = examples.slice(first, first + most).map((example) =>
       cardNode(this.selection, example, {
         link: this.address.linkTo({ find: `#${example.row}`, show: "all", page: "1" }),
         isOpened: opened.includes(String(example.row)),
+        isUnfolded: unfolded.includes(String(example.row)),
+        showsSteps: this.view.steps === "shown",
         showsWholeTexts: this.view.texts === "whole",
       }),
     );

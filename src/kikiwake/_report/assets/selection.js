@@ -10,8 +10,12 @@ class ExampleSelection {
     // The filters look at the chosen runs. The baseline is always shown beside them.
     this.chosen = view.run === "all" ? [...board.runs.keys()] : [positionOf(view.run)];
     this.shown = [...new Set([this.baseline, ...this.chosen])];
+    this.isAgainstItself = board.runs.length > 1 && this.shown.length === 1;
+    // Outside 0 to 1, a metric's full marks are unknown, and the best score seen stands for them.
+    const { lowest, highest } = board.ranges[this.metric];
+    this.best = board.lowerIsBetter[this.metric] ? lowest : highest;
 
-    const found = board.examples.filter((example) => isFound(this.query, example, this.shown));
+    const found = board.examples.filter((example) => isFound(board, this.query, example, this.shown));
     const facts = found.map((example) => this.factsOf(example));
     this.counts = {};
     for (const [name, keeps] of Object.entries(FILTERS)) this.counts[name] = facts.filter(keeps).length;
@@ -23,7 +27,10 @@ class ExampleSelection {
   change(example, run, metric) {
     const before = example.results[this.baseline]?.scores[metric] ?? null;
     const after = example.results[run]?.scores[metric] ?? null;
-    if (before === null || after === null) return null;
+    return before === null || after === null ? null : this.difference(before, after);
+  }
+
+  difference(before, after) {
     const { relative, absolute } = this.board.tolerance;
     const rounding = Math.max(relative * Math.max(Math.abs(before), Math.abs(after)), absolute);
     return Math.abs(after - before) <= rounding ? 0 : after - before;
@@ -38,15 +45,19 @@ class ExampleSelection {
   factsOf(example) {
     const others = this.chosen.filter((run) => run !== this.baseline);
     const results = this.chosen.map((run) => example.results[run]);
+    const metricName = this.board.metrics[this.metric];
+    const hasFailed = ({ error, unscored = {} }) => error || Object.hasOwn(unscored, metricName);
     const isKnown = (value) => value !== null;
     const changes = others.map((run) => this.gain(example, run, this.metric));
     return {
       example,
-      isPerfect: this.board.lowerIsBetter[this.metric] ? (score) => score <= 0 : (score) => score >= 1,
+      isBest: (score) => this.difference(this.best, score) === 0,
       changes: changes.filter(isKnown),
       isUnpaired: changes.includes(null),
       scores: results.map((result) => result?.scores[this.metric] ?? null).filter(isKnown),
-      hasFailure: results.some((result) => result?.answers.some((answer) => answer.cause)),
+      hasFailure: results.some((result) => result?.answers.some(hasFailed)),
+      // The verdicts of a head to head, one for each repeat.
+      verdicts: results[0]?.answers.map((answer) => (answer.scores ?? results[0].scores)[this.metric]) ?? [],
     };
   }
 
@@ -67,8 +78,11 @@ const FILTERS = {
   better: ({ changes }) => changes.some((change) => change > 0),
   changed: ({ changes }) => changes.some((change) => change !== 0),
   unpaired: ({ isUnpaired }) => isUnpaired,
-  short: ({ scores, isPerfect }) => !scores.every(isPerfect),
-  full: ({ scores, isPerfect }) => scores.length > 0 && scores.every(isPerfect),
+  short: ({ scores, isBest }) => !scores.every(isBest),
+  full: ({ scores, isBest }) => scores.length > 0 && scores.every(isBest),
+  lost: ({ verdicts }) => verdicts.includes(0),
+  tied: ({ verdicts }) => verdicts.includes(0.5),
+  won: ({ verdicts }) => verdicts.includes(1),
   failed: ({ hasFailure }) => hasFailure,
 };
 

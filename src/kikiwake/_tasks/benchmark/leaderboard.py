@@ -86,6 +86,16 @@ class Leaderboard:
     results: list[RankerResult]
     published: dict[str, float]
 
+    @property
+    def standings(self) -> list[Run]:
+        """The runs from the best recall down. The first is the baseline of every comparison."""
+
+        def recall(run: Run) -> float:
+            score = run.scores[run.metric_names[0]]
+            return -1 if score is None else score
+
+        return sorted((result.run for result in self.results), key=recall, reverse=True)
+
 
 @dataclass(frozen=True)
 class Benchmark:
