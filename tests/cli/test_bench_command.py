@@ -106,3 +106,25 @@ def test_bench_and_compare_agree_on_what_is_noise(cli, tmp_path, wins, is_noise)
     assert f"{2 / 2**wins:.3g}" in board.stdout
     assert ("within noise" in board.stdout) == is_noise
     assert ("within noise" in cli("compare", "runs").stdout) == is_noise
+
+
+def test_holms_correction_is_the_same_wherever_a_bench_is_read(cli, tmp_path):
+    # Six wins in six give p = 2 / 2**6, which is under 0.05 until it is doubled for two rivals.
+    queries = [{"query": "ア" * n, "positive": ["タナカ"]} for n in range(1, 7)]
+    dataset = {"queries": queries, "words": ["タナカ", "スズキ"]}
+    (tmp_path / "d.json").write_text(json.dumps(dataset))
+    (tmp_path / "three.py").write_text(
+        "a = lambda q, w: w\nb = c = lambda q, w: [x[::-1] for x in w]\n"
+    )
+    command = ["bench", "--dataset", "d.json", "--topn", 1]
+    command += [f"--ranker=three:{name}" for name in "bac"]
+    table = cli(*command, "--save", "runs", "--report", "r.html").stdout
+    assert (table.count("0.0625"), table.count("within noise")) == (2, 2)
+    assert "p (Holm)" in table
+    b, a, c = (ranker["behind"] for ranker in json.loads(cli(*command, "--json").stdout)["rankers"])
+    assert (a, b) == (None, c)
+    assert (b["difference"], b["p_value"], b["within_noise"]) == (1, 0.0625, True)
+    assert cli("compare", "runs").stdout.count("0.0625") == 2
+    page = (tmp_path / "r.html").read_text("utf-8")
+    cells = [cell.partition("</td>")[0] for cell in page.split('"gap" data-baseline="1">')[1:3]]
+    assert ["p&nbsp;=&nbsp;0.0625, within&nbsp;noise" in cell for cell in cells] == [True, True]

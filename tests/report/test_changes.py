@@ -1,7 +1,11 @@
 """The report finds what a change broke, and its address holds the view."""
 
+import itertools
+import random
+
 import pytest
 from playwright.sync_api import expect
+from rapidfuzz.distance import LCSseq
 
 import kikiwake as kw
 
@@ -115,7 +119,7 @@ def test_long_answers_show_where_they_differ_and_open_whole(open_report, run_of,
         ]
     )
     answer = page.locator(".result .field:not(.reason)").last
-    expect(page.locator(".differs")).to_have_text(["Paris", "Rome"])
+    expect(page.locator(".field:not(.reason) .differs")).to_have_text(["Paris", "Rome"])
     assert len(answer.inner_text()) < 600
     assert answer.evaluate("node => node.textContent.isWellFormed()")
     page.get_by_label("Find").fill("はりねずみ")
@@ -155,3 +159,64 @@ def test_a_shuffled_run_pairs_and_a_higher_error_rate_is_worse(open_report, run_
     page.get_by_role("link", name="2 worse").first.click()
     assert rows_shown(page) == [2, 5]
     expect(page.locator(".card .is-worse .worse")).to_have_text(["▲ 0.250"] * 2)
+
+
+def test_every_difference_between_long_texts_stays_in_view(open_report, run_of):
+    english = " ".join(f"Line {n} is about the library." for n in range(90))
+    japanese = "".join(f"第{n}章は図書館の規則について述べる" for n in range(90))  # No full stops.
+    added = " ".join(f"Extra{n}" for n in range(60))
+    edited = english.replace("20 is", "20 was").replace("45 is", f"45 {added} is")
+    texts = [
+        (english, edited.replace("Line 70 is about the library. ", ""), english),
+        (
+            japanese,
+            japanese.replace("30章は図書", "30章は博物").replace("60章は", "60節は"),
+            japanese,
+        ),
+        ("No idea.", english, english.replace("50 is", "50 seems")),
+        (english, japanese, english),
+    ]
+
+    def run(side):
+        metric = {"m": lambda example, pred: (1, texts[example.n][side])}
+        devset = [{"n": n} for n in range(len(texts))]
+        return run_of(devset, lambda n: {"notes": texts[n][side]}, f"r{side}", metric)
+
+    page = open_report([run(side) for side in range(3)])
+    for field in (".field:not(.reason)", ".field.reason"):
+
+        def marks(row, side, field=field):
+            result = page.locator(f"[data-row='{row}'] .result").nth(side)
+            return [text.strip() for text in result.locator(f"{field} .differs").all_inner_texts()]
+
+        assert marks(0, 0) == ["is", "Line 70 is about the library."]
+        assert (marks(0, 1), marks(0, 2)) == (["was", added], [])
+        assert (marks(1, 0), marks(1, 1)) == (["図書", "章"], ["博物", "節"])
+        assert (marks(2, 1), marks(2, 2), marks(3, 1)) == (["is"], ["seems"], [])
+    expect(page.locator("[data-row='0'] .cut", has_text="differ")).to_have_count(0)
+    expect(page.locator("[data-row='3'] .cut").first).to_contain_text("which differ")
+
+    # The shared runs must be a longest common subsequence, whose length RapidFuzz also gives.
+    draw = random.Random(0)
+    words = ["".join(draw.choices("abc", k=draw.randrange(30))) for _ in range(400)]
+    pairs = list(itertools.pairwise(words))
+    found = page.evaluate("all => all.map(([a, b]) => sharedRuns([...a], [...b]))", pairs)
+    for (a, b), runs in zip(pairs, found, strict=True):
+        assert all(a[x : x + n] == b[y : y + n] for x, y, n in runs)
+        assert sum(n for _, _, n in runs) == LCSseq.similarity(a, b)
+
+
+def test_one_run_as_both_baseline_and_run_gets_a_message(cli, tmp_path, open_report, three_runs):
+    page = open_report(three_runs[:2], "#run=1&show=worse")
+    message = page.locator(".same-run")
+    expect(message).to_contain_text("before is both the baseline and the run")
+    choose(page, run=2)
+    expect(message).to_be_empty()
+    choose(page, baseline=2)
+    expect(message).to_contain_text("after is both")
+    expect(page.locator(".warning")).to_have_count(0)
+
+    three_runs[0].save(tmp_path / "a.jsonl")
+    for command in (["compare"], ["report", "--out", "twice.html"]):
+        assert cli(*command, "a.jsonl", tmp_path / "a.jsonl").stderr.count("the same run") == 1
+    assert "are the same run" in (tmp_path / "twice.html").read_text("utf-8")

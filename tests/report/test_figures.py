@@ -125,3 +125,51 @@ def test_cost_and_latency_are_charted_where_runs_differ_in_them(run_of, cost, se
     (board,) = group_into_boards([run_with(0.01, 1.0), run_with(cost, seconds)], None)
     titles = [chart.title for chart in summarise(board, None).charts]
     assert titles == [f"exact_match against {objective}" for objective in charted]
+
+
+def test_unscored_rows_count_against_the_metric_that_failed(open_report, run_of):
+    metrics = {"first": lambda example, pred: 1, "second": lambda example, pred: 1 / (pred % 3)}
+    run = run_of(devset_of("xxxxyy"), lambda n: n, "a", metrics)
+    assert run.shortfall == "2 unscored by second"
+    page = open_report([run])
+    first, second = page.locator(".leaderboard tbody").all()
+    expect(first).not_to_contain_text("unscored")
+    expect(page.locator(".subsets:visible")).not_to_contain_text("unscored")
+    expect(page.locator("option[value=failed]")).to_have_text("failed or unscored (0)")
+    second.get_by_role("link", name="2 unscored").click()
+    expect(page.locator(".card .row")).to_have_text(["#0", "#3"])
+    expect(page.locator(".card .bad")).to_contain_text(["second: ZeroDivisionError"] * 2)
+    expect(page.locator(".subsets:visible .bad")).to_have_text(["2 unscored"])
+
+
+def test_each_metric_is_shown_on_its_own_scale(open_report, run_of):
+    def metric(*scores, **options):
+        return kw.metrics.metric(**options)(lambda example, pred: scores[pred])
+
+    cases = {
+        "stars": (metric(1, 2, 5, 4), "5, the best seen (1)", 50),
+        "percent": (metric(0, 100, 100, 100), "100, the best seen (3)", 75),
+        "log": (metric(-8, -2, -2, -2), "-2, the best seen (3)", 75),
+        "errors": (metric(1, 1, 5, 1, lower_is_better=True), "1, the best seen (3)", 25),
+        "share": (metric(0.2, 0.2, 0.6, 0.6), "full marks (0)", 40),
+    }
+    metrics = {name: case[0] for name, case in cases.items()}
+    page = open_report([run_of(devset_of("xxxx"), lambda n: n, "a", metrics)])
+    expect(page.locator(".metric").first).to_contain_text("scores seen: 1 to 5")
+    for position, (name, (_, best, place)) in enumerate(cases.items()):
+        page.locator(".examples [name=metric]").select_option(name)
+        expect(page.locator("option[value=full]")).to_have_text(best)
+        assert page.locator(".mean").nth(position).evaluate("bar => bar.style.left") == f"{place}%"
+
+
+def test_a_gap_explains_its_terms_in_its_own_figures(open_report, three_runs):
+    result, _ = kw.compare(*three_runs)
+    gap = open_report(three_runs).locator("tr:has-text('2 after') .gap:visible").first
+    gap.locator("summary").click()
+    for words in [
+        f"{result.difference:+.3f} with probability {result.uncorrected_p_value:.3g}",
+        "With 2 runs against one baseline",
+        '"Within noise" means',
+        f"truly worse by {result.detectable_loss:.2g} or more, 300 examples",
+    ]:
+        expect(gap).to_contain_text(words, use_inner_text=True)

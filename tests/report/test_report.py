@@ -15,7 +15,7 @@ def test_the_benchmarks_report(cli, tmp_path, open_page):
     mora, sound = json.loads(cli(*bench, "--save", "runs", "--report", "r.html").stdout)["rankers"]
     page = open_page((tmp_path / "r.html").as_uri(), offline=True)
     lines = page.locator(".leaderboard tr")
-    expect(lines.nth(2)).to_contain_text("in-sample")
+    expect(lines.nth(2)).to_contain_text("in-sample: the weights were fitted on these queries")
     expect(lines.nth(3)).to_contain_text(
         "{:.3f} [{:.3f}, {:.3f}]".format(mora["recall"], *mora["interval"]), use_inner_text=True
     )
@@ -78,3 +78,30 @@ def test_an_audit_from_the_command_and_from_its_json(cli, tmp_path, open_page):
 def test_a_report_never_overwrites_a_run(cli):
     done = cli("report", "a.jsonl", "--out", "b.jsonl")
     assert (done.returncode, "must end with .html" in done.stderr) == (2, True)
+
+
+def test_a_head_to_head_and_a_judges_criteria(server, cli, tmp_path, open_page, open_report):
+    def prefer_good(call):
+        is_first = "good" in call.user.partition("</first_answer>")[0]
+        return {"reason": "It is good.", "better": "first" if is_first else "second"}
+
+    server.respond = prefer_good
+    rows = [f"Q{n},bad,good" for n in range(9)] + ["Q9,good,bad", "Q10,same,same"]
+    (tmp_path / "t.csv").write_text("\n".join(["question,old,new", *rows]))
+    columns = ["--column", "old", "--column", "new", "--no-reference"]
+    cli("compare", "t.csv", *columns, "--judge", "gpt-4o-mini", "--save", "pairs.jsonl")
+    cli("report", "pairs.jsonl", "--out", "pairs.html")
+    page = open_page((tmp_path / "pairs.html").as_uri())
+    expect(page.locator(".head-to-head a")).to_have_text(["9 won", "1 tied", "1 lost"])
+    expect(page.locator(".head-to-head")).to_contain_text("the judge prefers the candidate")
+    expect(page.locator(".expenses")).to_have_count(0)
+    page.get_by_role("link", name="1 lost").click()
+    expect(page.locator(".card")).to_contain_text(["The candidate lost."])
+    expect(page.locator(".sides .field")).to_have_text(["baseline good", "candidate bad"])
+
+    server.respond = lambda call: {"reason": "So.", "grade": 5 if "brief" in call.system else 2}
+    judge = kw.metrics.Judge("gpt-4o-mini", criteria={"right": "It agrees.", "brief": "One word."})
+    page = open_report(
+        [kw.Evaluate([{"question": "Q", "answer": "A"}], judge)(lambda question: "B")]
+    )
+    expect(page.locator(".part")).to_have_text(["right 0.250", "brief 1.000"])

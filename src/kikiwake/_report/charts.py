@@ -88,4 +88,4 @@ def front_chart(points: Sequence[Point], title: str, unit: str, lower_is_better:
     axes.legend(frameon=False)
     description = f"On the Pareto front: run {', '.join(str(point.number) for point in front)}."
     note = "A run is on the Pareto front if no other is as good on both axes and better on one."
-    return Chart(title, description, _as_source(axes), f"{note} {description}")
+    return Chart(title, description, _as_source(axes), note)
