@@ -1,3 +1,4 @@
+import contextlib
 import re
 import subprocess
 import sys
@@ -20,20 +21,34 @@ FORGET_ALL = """async () => {
 }"""
 
 
-@pytest.fixture(scope="session")
-def url(tmp_path_factory, isolated_cache):
-    """The real command, serving a few small lists."""
-    folder = tmp_path_factory.mktemp("serve")
-    command = [sys.executable, "-m", "kikiwake", "serve", "--port", "0"]
-    for name, table in {"stations.csv": STATIONS, "songs.csv": SONGS}.items():
-        (folder / name).write_text(table, encoding="utf-8")
-        command += ["--words", name]
-    command += ["--words", TRANSFERS, "--words", CLIENTS]
+@contextlib.contextmanager
+def serving(*arguments, folder=None):
+    command = [sys.executable, "-m", "kikiwake", "serve", "--port", "0", *arguments]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
         finally:
             process.terminate()
+
+
+@pytest.fixture(scope="session")
+def bare_url(isolated_cache):
+    """A server that was given no list of the user's."""
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def url(tmp_path_factory, isolated_cache):
+    """The real command, serving a few small lists."""
+    folder = tmp_path_factory.mktemp("serve")
+    arguments = []
+    for name, table in {"stations.csv": STATIONS, "songs.csv": SONGS}.items():
+        (folder / name).write_text(table, encoding="utf-8")
+        arguments += ["--words", name]
+    arguments += ["--words", TRANSFERS, "--words", CLIENTS]
+    with serving(*arguments, folder=folder) as address:
+        yield address
 
 
 @pytest.fixture(scope="package")

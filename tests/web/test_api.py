@@ -113,17 +113,85 @@ def test_a_busy_port_is_one_message(url, cli):
     assert (done.returncode, "Choose another --port" in done.stderr) == (2, True)
 
 
+def examples_of(url):
+    """Each route's example in the OpenAPI document, as the keywords of a request."""
+    for path, methods in httpx.get(f"{url}openapi.json", trust_env=False).json()["paths"].items():
+        for method, route in methods.items():
+            given = [one for one in route.get("parameters", []) if "example" in one]
+            asked = {"method": method, "url": url + path[1:].format(list_id="ID")}
+            asked["params"] = {one["name"]: one["example"] for one in given}
+            for kind, content in route.get("requestBody", {}).get("content", {}).items():
+                asked["json" if kind == "application/json" else "content"] = content["example"]
+            yield asked
+
+
+def assert_shows_something(answer, example):
+    """An example that finds nothing teaches nothing."""
+    assert answer, example
+    assert not re.search(rb'^{"(matches|pairs|rows)":\[\]|"hits":\[\]', answer), example
+
+
+def test_a_misspelt_parameter_is_named_on_every_route(api, url):
+    wrong = []
+    for asked in examples_of(url):
+        wrong += [asked | {"params": asked["params"] | {"lst": value}} for value in ("x", "")]
+        if body := asked.get("json"):
+            wrong.append(asked | {"json": body | {"lst": None}})
+    assert len(wrong) == 2 * 13 + 6
+    for route, body in {
+        "mend": {"text": "桜", "changes": [{"start": 0, "end": 1, "word": "梅", "lst": 1}]},
+        "parody": {"lyrics": "桜", "lock": [{"word": "枕", "lst": 1}]},
+    }.items():
+        wrong.append({"method": "POST", "url": route, "json": body})
+    for asked in wrong:
+        response = api.request(**asked)
+        problem = response.json()
+        assert (response.status_code, problem["code"]) == (422, "bad_parameter"), asked
+        assert (problem["details"], "'lst'" in problem["error"]) == ({"name": "lst"}, True)
+
+
+def test_a_parameter_that_is_nearly_right_or_in_the_wrong_place_is_refused(api):
+    assert "mean profile?" in api.get("search?q=a&profil=rhyme").json()["error"]
+    assert "'list_name'" in api.post("find", json={"text": "桜", "list_name": "x"}).json()["error"]
+    assert "address" in api.post("find?list=foods", json={"text": "桜"}).json()["error"]
+
+
+def run_curl(line, folder):
+    command = [*shlex.split(line), "--fail-with-body", "--silent", "--noproxy", "*"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+    assert done.returncode == 0, (line, done.stdout)
+    return done.stdout
+
+
 @pytest.mark.skipif(not shutil.which("curl"), reason="Needs curl.")
-def test_the_curl_lines_of_the_manual_and_the_api_page_work(url, open_page):
+def test_the_curl_lines_of_the_manual_work(url):
     manual = (ROOT / "docs/api.md").read_text(encoding="utf-8")
     lines = re.findall("^curl .*", manual.replace("http://127.0.0.1:8000/", url), re.MULTILINE)
-    on_the_page = open_page(f"{url}docs").locator("pre").all_inner_texts()
     assert lines
-    assert on_the_page
-    for line in lines + on_the_page:
-        command = [*shlex.split(line), "--fail-with-body", "--silent", "--noproxy", "*"]
-        done = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
-        assert done.returncode == 0, (line, done.stdout)
+    for line in lines:
+        assert_shows_something(run_curl(line, ROOT), line)
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="Needs curl.")
+@pytest.mark.parametrize("served", ["url", pytest.param("bare_url", marks=pytest.mark.slow)])
+def test_every_example_works_on_any_server_and_in_any_folder(served, request, browser, tmp_path):
+    url = request.getfixturevalue(served)
+    examples = list(examples_of(url))
+    for asked in examples:
+        response = httpx.request(**asked, trust_env=False, timeout=120)
+        assert response.status_code == 200, (asked, response.text)
+        assert_shows_something(response.content, asked)
+    with browser.new_page() as page:
+        page.goto(f"{url}docs")
+        lines = page.locator("pre").all_text_contents()
+        assert len(lines) == len(examples)
+        for line in lines:
+            assert_shows_something(run_curl(line, tmp_path), line)
+        for number in range(sum(asked["method"] == "get" for asked in examples)):
+            page.goto(f"{url}docs")
+            with page.expect_navigation() as tried:
+                page.get_by_role("button", name="Try it").nth(number).click()
+            assert tried.value.ok, tried.value.url
 
 
 def test_the_api_page_needs_no_network_and_can_be_tried(url, open_page):

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
+from kikiwake._base.checkpoints import with_checkpoints
+
 _Item = TypeVar("_Item")
 
 _WORTH_A_PROGRESS_BAR = 5000
@@ -18,20 +20,20 @@ def notice(message: str) -> None:
 
 
 def track(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
-    """`items`, with a progress bar where stderr is a terminal."""
+    """`items`, with checkpoints, and with a progress bar where stderr is a terminal."""
     from rich import progress
     from rich.console import Console
 
     console = Console(stderr=True)
-    if not console.is_terminal:
-        return items
-    return progress.track(items, description, total=total, console=console, transient=True)
+    if console.is_terminal:
+        items = progress.track(items, description, total=total, console=console, transient=True)
+    return with_checkpoints(items)
 
 
 def track_if_long(items: Iterable[_Item], description: str) -> Iterable[_Item]:
     if isinstance(items, Sized) and len(items) >= _WORTH_A_PROGRESS_BAR:
         return track(items, description, len(items))
-    return items
+    return with_checkpoints(items)
 
 
 @contextlib.contextmanager

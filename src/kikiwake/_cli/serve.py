@@ -24,6 +24,9 @@ def serve(
     ] = None,
     host: Annotated[str, Option("The address to listen on.", "ADDRESS")] = "127.0.0.1",
     port: Annotated[int, Option("The port, or 0 for any free one.", least=0, most=65535)] = 8000,
+    time_limit: Annotated[
+        int, Option("How long one request may work before it is refused.", "SECONDS", least=1)
+    ] = 300,
     file_options: WordFileOptions,
     as_json: options.JsonFlag = False,
 ) -> None:
@@ -53,4 +56,4 @@ def serve(
     else:
         print(f"Search at {server.url} (API: {server.url}docs). Ctrl-C stops the server.")
     sys.stdout.flush()
-    server.run(create_app(catalog))
+    server.run(create_app(catalog, time_limit))

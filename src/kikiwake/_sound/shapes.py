@@ -7,6 +7,7 @@ table and the types of the attributes.
 from collections.abc import Iterable
 from typing import Any
 
+from kikiwake._base.checkpoints import checkpoint
 from kikiwake._sound.documents.document import Place, parse_document
 from kikiwake._sound.find.results import TermMatch
 from kikiwake._sound.lists.entries import Entry, Hit
@@ -104,6 +105,7 @@ _NESTED = {list, tuple, *SHAPES}
 def as_json(result: Any) -> Any:
     """A result, or a list of them, in JSON's types."""
     if isinstance(result, list) or type(result) is tuple:
+        checkpoint()
         return [as_json(item) if type(item) in _NESTED else item for item in result]
     shaped = {}
     for key in SHAPES[type(result)]:

@@ -1,8 +1,11 @@
 """The routes that link the rows of two lists, and write the checked result as CSV."""
 
-from fastapi import FastAPI, Request, Response
-from pydantic import Field
+from typing import Annotated
 
+from fastapi import FastAPI, Request, Response
+from pydantic import FailFast, Field
+
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.tables.writing import to_csv
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.lexicon import Lexicon
@@ -11,10 +14,10 @@ from kikiwake._sound.names.rows import Rows
 from kikiwake._sound.options import LinkOptions
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
-from kikiwake._web.lanes import Lanes
+from kikiwake._web.jobs import Jobs
 from kikiwake._web.parameters import options_of, with_parameters
 from kikiwake._web.problems import refusal
-from kikiwake._web.replies import Json, Links
+from kikiwake._web.replies import Json, Links, json_bytes
 from kikiwake._web.requests import BodyRequest, QueryRequest, documented
 from kikiwake._web.warned import collected_warnings
 from kikiwake._web.words import MAX_SAME_COLUMNS
@@ -35,7 +38,9 @@ class LinkRequest(QueryRequest):
 
 
 class CsvRequest(BodyRequest):
-    rows: list[list[str]] = Field(description="The cells of each line.")
+    rows: list[Annotated[list[str], FailFast()]] = Field(
+        fail_fast=True, description="The cells of each line."
+    )
 
 
 def _within(catalog: Catalog, name: str, which: str, limit: int) -> Lexicon:
@@ -56,38 +61,41 @@ def _link(catalog: Catalog, request: LinkRequest) -> Response:
     second = _within(catalog, request.other, "second", MAX_OTHER_ROWS)
     with collected_warnings() as warnings:
         links = link_lists(first, second, options, MAX_MATCHES)
-    return Json(
-        {
-            "rows": as_json(links.rows),
-            "first_columns": links.first_columns,
-            "second_columns": links.second_columns,
-            "csv_columns": links._columns(),
-            "warnings": warnings,
-        }
-    )
+    about = {
+        "first_columns": links.first_columns,
+        "second_columns": links.second_columns,
+        "csv_columns": links._columns(),
+        "warnings": warnings,
+    }
+    # Writing all the rows in one call would hold the GIL for too long.
+    rows = b",".join([json_bytes(as_json(row)) for row in with_checkpoints(links.rows)])
+    body = b'{"rows":[%b],%b' % (rows, json_bytes(about).removeprefix(b"{"))
+    return Response(body, media_type=Json.media_type)
 
 
 def _csv(request: CsvRequest) -> Response:
-    return Response("".join(to_csv(cells, []) for cells in request.rows), media_type="text/csv")
+    lines = [to_csv(cells, []) for cells in with_checkpoints(request.rows)]
+    return Response("".join(lines), media_type="text/csv")
 
 
-def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    curl = "-G URL -d list=transfers.csv -d other=clients.csv"
+def add_routes(app: FastAPI, catalog: Catalog, jobs: Jobs) -> None:
+    takes = LinkRequest.in_query(list="animals", other="foods")
 
-    @app.get("/api/link", **documented(Links, LinkRequest.in_query(), curl))
+    @app.get("/api/link", **documented(Links, takes))
     async def link(http: Request) -> Response:
         """Each row of one list with its best rows of another, and whether to check it.
 
-        For the example, start the server with
-        --words examples/transfers.csv --words examples/clients.csv.
+        Repeat same for each column that must agree, and write same=生年月日=birth if the lists
+        call it differently.
         """
         request = LinkRequest.from_query(http)
-        return await lanes.bulk.run(http, lambda: _link(catalog, request))
+        await jobs.wait_for_lists(http, catalog, request.list_name, request.other)
+        return await jobs.run(http, lambda: _link(catalog, request))
 
-    curl = """URL -d '{"rows": [["名前", "式"], ["青葉商事", "=1+1"]]}'"""
+    takes = CsvRequest.in_body(rows=[["名前", "式"], ["青葉商事", "=1+1"]])
 
-    @app.post("/api/csv", **documented(None, CsvRequest.in_body(), curl))
+    @app.post("/api/csv", **documented(None, takes))
     async def write_csv(http: Request) -> Response:
         """Lines of CSV in UTF-8, with no byte order mark, whose cells a spreadsheet cannot run."""
         request = await CsvRequest.from_body(http)
-        return await lanes.slow.run(http, lambda: _csv(request))
+        return await jobs.run(http, lambda: _csv(request))

@@ -17,11 +17,11 @@ from kikiwake._sound.lists.word_file import parse_word_list
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.choices import filters_of
-from kikiwake._web.lanes import Lanes
+from kikiwake._web.jobs import Jobs
 from kikiwake._web.parameters import options_of, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, OwnList, Removal
-from kikiwake._web.requests import FILE_BODY, QueryRequest, documented, read_body
+from kikiwake._web.requests import QueryRequest, documented, file_in_body, read_body
 
 MAX_ENTRIES = 100_000
 MAX_CELLS = 1_000_000
@@ -80,15 +80,18 @@ def _take(catalog: Catalog, request: ListRequest, data: bytes) -> Response:
     return Json({"id": catalog.own_lists.add(index, size), "filters": filters_of(index)} | read)
 
 
-def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    takes = ListRequest.in_query() | FILE_BODY
-    curl = "URL --data-binary @examples/stations.csv"
+def add_routes(app: FastAPI, catalog: Catalog, jobs: Jobs) -> None:
+    takes = ListRequest.in_query() | file_in_body("word,reading\n郡山,こおりやま")
 
-    @app.post("/api/lists", **documented(OwnList, takes, curl))
+    @app.post("/api/lists", **documented(OwnList, takes))
     async def add_list(http: Request) -> Response:
-        """Read the body as a word list. Its id then serves as the list in the other routes."""
+        """Read the body as a word list. Its id then serves as the list in the other routes.
+
+        Each of the summary's warnings has a code and details in warning_codes, as an error does.
+        If a column is wrongly taken for the readings, pass reading_column=0.
+        """
         request, data = ListRequest.from_query(http), await read_body(http)
-        return await lanes.bulk.run(http, lambda: _take(catalog, request, data))
+        return await jobs.run(http, lambda: _take(catalog, request, data))
 
     @app.delete("/api/lists/{list_id}", **documented(Removal, {}, "-X DELETE URL"))
     async def remove_list(list_id: str) -> Response:

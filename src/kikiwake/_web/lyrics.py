@@ -1,10 +1,12 @@
 """The routes that write a parody, and that write a choice of cuts or readings into its lyrics."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from fastapi import FastAPI, Request, Response
-from pydantic import Field
+from pydantic import FailFast, Field
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.errors import InputError
 from kikiwake._sound.index import lexicon_of
 from kikiwake._sound.parody.locks import MAX_LOCKS, Lock
@@ -17,7 +19,7 @@ from kikiwake._sound.parody.timed import PLAIN, read_lines
 from kikiwake._sound.shapes import as_json
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.following import Follower
-from kikiwake._web.lanes import Lanes
+from kikiwake._web.jobs import Jobs
 from kikiwake._web.parameters import ListName, job_options, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Marked, Song
@@ -25,7 +27,6 @@ from kikiwake._web.requests import BodyRequest, documented
 from kikiwake._web.warned import collected_warnings
 
 MAX_SUNG, MAX_TEXT = 5000, 100_000
-_LONGEST_USUAL_SONG = 2000
 _LONGEST_WORD, _LONGEST_READING = 300, 3000
 
 
@@ -54,7 +55,7 @@ class ParodyRequest(BodyRequest):
     lyrics: str = Field(max_length=MAX_TEXT, description="Lines of text, LRC, SRT, WebVTT or ASS.")
     list_name: ListName = None
     lock: tuple[LockRequest, ...] = Field((), max_length=MAX_LOCKS, description="Words to keep.")
-    weights: dict[int, list[float]] | None = Field(
+    weights: dict[int, Annotated[list[float], FailFast()]] | None = Field(
         None, description="For a line's number, how much each of its morae counts."
     )
 
@@ -64,7 +65,9 @@ class MarkRequest(BodyRequest):
     line: int = Field(description="Counted from 1.")
     sung: str = Field(description="That line's reading, as /api/parody gave it.")
     cuts: tuple[int, ...] | None = Field(
-        None, description="The morae before which to cut. Null takes the line's slashes away."
+        None,
+        max_length=_LONGEST_READING,
+        description="The morae before which to cut. Null takes the line's slashes away.",
     )
     other_reading: int | None = Field(
         None, ge=0, description="In place of cuts, the number from 0 of one of its other_readings."
@@ -86,7 +89,7 @@ def _followed_locks(request: ParodyRequest) -> list[Lock | None]:
     if not any(lock.sung for lock in locks):
         return [*locks]
     last_lines = [lock.last_line for lock in request.lock]
-    return list(map(Follower(request.lyrics).follow, locks, last_lines))
+    return list(map(Follower(request.lyrics).follow, with_checkpoints(locks), last_lines))
 
 
 def _mark(request: MarkRequest) -> Response:
@@ -118,22 +121,29 @@ def _write(catalog: Catalog, request: ParodyRequest) -> Response:
     return Json(as_json(song) | {"warnings": warnings, "lapsed": lapsed})
 
 
-def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    curl = """URL -d '{"lyrics": "兎追いしかの山", "alternatives": 2}'"""
+def add_routes(app: FastAPI, catalog: Catalog, jobs: Jobs) -> None:
+    takes = ParodyRequest.in_body(lyrics="兎追いしかの山", alternatives=2)
 
-    @app.post("/api/parody", **documented(Song, ParodyRequest.in_body(), curl))
+    @app.post("/api/parody", **documented(Song, takes))
     async def parody(http: Request) -> Response:
-        """Rewrite each line of the lyrics in words of a list."""
+        """Rewrite each line of the lyrics in words of a list.
+
+        To keep a lock through edits, give it line, start, end and sung. It follows its stretch,
+        or else goes to a line that is still read as sung. If the stretch has changed or an
+        earlier lock has taken it, the lock is left out, and lapsed has its number.
+        """
         request = await ParodyRequest.from_body(http)
-        lane = lanes.slow if len(request.lyrics) <= _LONGEST_USUAL_SONG else lanes.bulk
-        if not catalog.is_ready(request.list_name):
-            lane = lanes.loading
-        return await lane.run(http, lambda: _write(catalog, request), len(request.lyrics))
+        await jobs.wait_for_lists(http, catalog, request.list_name)
+        return await jobs.run(http, lambda: _write(catalog, request))
 
-    curl = """URL -d '{"lyrics": "かの山", "line": 1, "sung": "カノヤマ", "cuts": [3]}'"""
+    takes = MarkRequest.in_body(lyrics="かの山", line=1, sung="カノヤマ", cuts=[3])
 
-    @app.post("/api/mark", **documented(Marked, MarkRequest.in_body(), curl))
+    @app.post("/api/mark", **documented(Marked, takes))
     async def mark(http: Request) -> Response:
-        """Give a line and its repeats the slashes or the ruby that a writer has chosen."""
+        """Give a line and its repeats the slashes or the ruby that a writer has chosen.
+
+        Times and tags stay. Cuts count from 0, and none may come before ー. If the line is not
+        read as sung says, the code is line_has_changed.
+        """
         request = await MarkRequest.from_body(http)
-        return await lanes.slow.run(http, lambda: _mark(request), len(request.lyrics))
+        return await jobs.run(http, lambda: _mark(request))

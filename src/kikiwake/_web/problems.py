@@ -1,5 +1,6 @@
 """Refusals. Each has an `error` to read, and a `code` and `details` for programs and the page."""
 
+import difflib
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -21,6 +22,7 @@ _STATUSES = {
     "busy": 503,
 }
 _BAD_REQUEST = 422
+_LONGEST_NAME = 100
 
 
 def refusal(code: str, message: str, **details: object) -> InputError:
@@ -35,9 +37,20 @@ def as_response(error: Exception, headers: Mapping[str, str] | None = None) -> R
     return Json(problem, _STATUSES.get(code, _BAD_REQUEST), headers)
 
 
+def unknown_parameter(name: str, known: list[str], place: str) -> InputError:
+    if close := difflib.get_close_matches(name[:_LONGEST_NAME], known, n=1):
+        advice = f"Did you mean {close[0]}?"
+    else:
+        advice = f"It takes {', '.join(known) or 'none'}."
+    cause = f"The {place} has an unknown parameter {quote(name)}. {advice}"
+    return refusal("bad_parameter", cause, name=name[:_LONGEST_NAME])
+
+
 def invalid(error: ValidationError) -> InputError:
     """The message names every fault, and the code and details the first."""
     faults = error.errors()
+    if isinstance(own := faults[0].get("ctx", {}).get("error"), InputError):
+        return own
     names = [".".join(map(str, fault["loc"])) or "The body" for fault in faults]
     causes = (f"{name}: {fault['msg']}." for name, fault in zip(names[:5], faults, strict=False))
     if faults[0]["type"] == "string_too_long":

@@ -20,13 +20,17 @@ from kikiwake._sound.phonetics import alignment
 from kikiwake._sound.shapes import SHAPES
 
 
+def json_bytes(content: Any) -> bytes:
+    try:
+        return pydantic_core.to_json(content)
+    except pydantic_core.PydanticSerializationError:
+        # A word list read from JSON may hold half a surrogate pair, which needs an escape.
+        return json.dumps(content).encode()
+
+
 class Json(JSONResponse):
     def render(self, content: Any) -> bytes:
-        try:
-            return pydantic_core.to_json(content)
-        except pydantic_core.PydanticSerializationError:
-            # A word list read from JSON may hold half a surrogate pair, which needs an escape.
-            return json.dumps(content).encode()
+        return json_bytes(content)
 
 
 class Problem(BaseModel):

@@ -1,17 +1,28 @@
 """Listening, and what every request passes through first."""
 
+import gc
 import ipaddress
+import os
 import socket
+import sys
+import threading
 from collections.abc import Set
 
 import uvicorn
+from fastapi import FastAPI
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kikiwake._base.errors import InputError, warn
+from kikiwake._web.jobs import Jobs
 from kikiwake._web.problems import as_response, refusal
 
 MAX_CONNECTIONS = 512
+_SECONDS_TO_STOP = 1.5
+_INTERRUPTED = 130
+# A thread waits this long each time that it wants the GIL back from a busy one, and a small job
+# wants it back hundreds of times. Python's default is 5 ms.
+_SWITCH_SECONDS = 0.0005
 _LOOPBACK_NAMES = {"localhost", "127.0.0.1", "[::1]"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -54,6 +65,21 @@ def _is_from_another_site(headers: Headers) -> bool:
     return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
 
 
+class _Uvicorn(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, jobs: Jobs) -> None:
+        super().__init__(config)
+        self._jobs = jobs
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn would wait for every request, and Python for every thread."""
+        self._jobs.stop_all()
+        # This is for a job that is between checkpoints, or a client that is slow to send or read.
+        last_resort = threading.Timer(_SECONDS_TO_STOP, os._exit, [_INTERRUPTED])
+        last_resort.daemon = True
+        last_resort.start()
+        await super().shutdown(sockets)
+
+
 class Server:
     """Takes its port when it is made, so that a busy one is reported before lists are loaded."""
 
@@ -75,7 +101,10 @@ class Server:
             self._hosts = None
             warn(f"Anyone who can reach {name} can search these lists. There is no password.")
 
-    def run(self, app: ASGIApp) -> None:
+    def run(self, app: FastAPI) -> None:
+        """Serve until Ctrl-C, which ends the whole process."""
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.freeze()  # A collection holds the GIL, and need not go over what is loaded for good.
         config = uvicorn.Config(
             _Guard(app, self._hosts),
             log_level="warning",
@@ -83,4 +112,4 @@ class Server:
             ws="none",
             limit_concurrency=MAX_CONNECTIONS,
         )
-        uvicorn.Server(config).run([self._socket])
+        _Uvicorn(config, app.state.jobs).run([self._socket])

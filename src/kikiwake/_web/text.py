@@ -4,8 +4,9 @@ from itertools import pairwise
 from typing import Literal
 
 from fastapi import FastAPI, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.files import Decoded, decode
 from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.documents.editing import Edit, edited, edited_bytes
@@ -13,15 +14,14 @@ from kikiwake._sound.find.mending import is_safe
 from kikiwake._sound.find.options import REPLACE_CONFIDENCE, FindOptions
 from kikiwake._sound.shapes import matches_as_json
 from kikiwake._web.catalog import Catalog
-from kikiwake._web.lanes import Lanes
+from kikiwake._web.jobs import Jobs
 from kikiwake._web.parameters import ListName, job_options, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Matches, TextFile
-from kikiwake._web.requests import FILE_BODY, BodyRequest, documented, read_body
+from kikiwake._web.requests import BodyRequest, documented, file_in_body, read_body
 from kikiwake._web.saving import edits_between
 
 MAX_TEXT = 200_000
-_LONGEST_SHORT_TEXT = 2000
 
 
 @with_parameters(FindOptions)
@@ -32,7 +32,7 @@ class FindRequest(BodyRequest):
     list_name: ListName = None
 
 
-class Change(BaseModel):
+class Change(BodyRequest):
     start: int
     end: int
     word: str = Field(min_length=1, max_length=1000)
@@ -51,7 +51,8 @@ class MendRequest(BodyRequest):
     )
     as_utf8: bool = Field(False, description="Answer in UTF-8, whatever the file's encoding.")
     changes: list[Change] = Field(
-        description="Each has the start and end of a span of the text, and the word to say there."
+        fail_fast=True,
+        description="Each has the start and end of a span of the text, and the word to say there.",
     )
 
 
@@ -65,11 +66,12 @@ def _find(catalog: Catalog, request: FindRequest) -> Response:
     options = job_options(request, FindOptions, catalog)
     index, transcript = catalog.index(request.list_name), parse_document(request.text)
     found = index.find(request.text, **vars(options))
+    shapes = matches_as_json(request.text, with_checkpoints(found))
     matches = [
         shape
         | {"replacement": transcript.edits_for(match.start, match.end, match.word)[0].text}
         | {"safe": is_safe(match, REPLACE_CONFIDENCE)}
-        for match, shape in zip(found, matches_as_json(request.text, found), strict=True)
+        for match, shape in zip(with_checkpoints(found), shapes, strict=True)
     ]
     return Json({"matches": matches})
 
@@ -85,7 +87,11 @@ def _edits(text: str, changes: list[Change]) -> list[Edit]:
             cause = f"The changes at {first} to {last} and {start} to {end} overlap. Drop one."
             raise refusal("bad_change", cause, start=start, end=end)
     document = parse_document(text)
-    return [edit for one in changes for edit in document.edits_for(one.start, one.end, one.word)]
+    return [
+        edit
+        for one in with_checkpoints(changes)
+        for edit in document.edits_for(one.start, one.end, one.word)
+    ]
 
 
 def _mend(request: MendRequest) -> Response:
@@ -132,36 +138,40 @@ def _encode(request: EncodeRequest) -> Response:
         ) from None
 
 
-def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    curl = """URL -d '{"text": "次は、愛ず若松です。"}'"""
+def add_routes(app: FastAPI, catalog: Catalog, jobs: Jobs) -> None:
+    takes = FindRequest.in_body(text="昼は、かるぼならを食べた。", list="foods")
 
-    @app.post("/api/find", **documented(Matches, FindRequest.in_body(), curl))
+    @app.post("/api/find", **documented(Matches, takes))
     async def find(http: Request) -> Response:
         """The places in a text that sound like a term of the list and are written otherwise."""
         request = await FindRequest.from_body(http)
-        is_short = len(request.text) <= _LONGEST_SHORT_TEXT and catalog.is_ready(request.list_name)
-        lane = lanes.slow if is_short else lanes.bulk
-        return await lane.run(http, lambda: _find(catalog, request), len(request.text))
+        await jobs.wait_for_lists(http, catalog, request.list_name)
+        return await jobs.run(http, lambda: _find(catalog, request))
 
-    curl = """URL -d '{"text": "愛ず若松", "changes": [{"start": 0, "end": 2, "word": "会津"}]}'"""
+    takes = MendRequest.in_body(text="愛ず若松", changes=[{"start": 0, "end": 2, "word": "会津"}])
 
-    @app.post("/api/mend", **documented(None, MendRequest.in_body(), curl))
+    @app.post("/api/mend", **documented(None, takes))
     async def mend(http: Request) -> Response:
-        """The bytes of a transcript with these changes made. Without a file, they are UTF-8."""
+        """The bytes of a transcript with these changes made. Without a file, they are UTF-8.
+
+        With a file alone, the offsets are those of the text that /api/decode gives. With both,
+        the mended text is written into the file, which keeps its bytes where the two agree.
+        Changes that overlap, are empty or lie outside the text get bad_change. If the file's
+        encoding lacks a character, the code is unencodable: pass as_utf8.
+        """
         request = await MendRequest.from_body(http)
-        return await lanes.bulk.run(http, lambda: _mend(request))
+        return await jobs.run(http, lambda: _mend(request))
 
-    curl = "URL --data-binary @examples/stations.csv"
-
-    @app.post("/api/decode", **documented(TextFile, FILE_BODY, curl))
+    @app.post("/api/decode", **documented(TextFile, file_in_body("次は、郡山です。")))
     async def decode_file(http: Request) -> Response:
         """The text of the file that is the body, and how it was saved."""
         data = await read_body(http)
-        return await lanes.bulk.run(http, lambda: _decode(data))
+        return await jobs.run(http, lambda: _decode(data))
 
-    curl = """URL -d '{"text": "郡山", "encoding": "cp932"}'"""
+    takes = EncodeRequest.in_body(text="郡山", encoding="cp932")
 
-    @app.post("/api/encode", **documented(None, EncodeRequest.in_body(), curl))
+    @app.post("/api/encode", **documented(None, takes))
     async def encode_file(http: Request) -> Response:
         """A text as the bytes of a file, since a browser can write only UTF-8."""
-        return _encode(await EncodeRequest.from_body(http))
+        request = await EncodeRequest.from_body(http)
+        return await jobs.run(http, lambda: _encode(request))

@@ -17,7 +17,7 @@ from kikiwake._sound.results import Hits
 from kikiwake._sound.search import Search
 from kikiwake._sound.shapes import as_json, hits_as_json
 from kikiwake._web.catalog import Catalog
-from kikiwake._web.lanes import Lane, Lanes
+from kikiwake._web.jobs import Jobs
 from kikiwake._web.parameters import ListName, job_options, lower, with_parameters
 from kikiwake._web.problems import refusal
 from kikiwake._web.replies import Json, Pairs, Result
@@ -29,8 +29,9 @@ MAX_HITS = 1000
 MAX_PAIRED_ENTRIES = 20_000
 MAX_PAIRS = 10_000
 MAX_SAME_COLUMNS = 5
-# A search costs more the longer its query, and the more so where a word's start is free.
-_LONGEST_QUICK_QUERY: dict[Match, int] = {"whole": 10, "start": 10, "end": 5, "inside": 5}
+# Short searches that come together share the cost of setting one up. A longer query would make
+# the others of its batch wait, and the more so where a word's start is free.
+_LONGEST_SHARING_QUERY: dict[Match, int] = {"whole": 10, "start": 10, "end": 5, "inside": 5}
 
 
 _Count = Annotated[
@@ -76,6 +77,12 @@ class _Searches:
             answers[hits.query] = _answer(hits)
         return [answers[query] for query in queries]
 
+    def one(self, query: str) -> Response:
+        (answer,) = self([query])
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
 
 def _answer(hits: Hits) -> Response | Exception:
     if len(hits) > MAX_HITS:
@@ -101,16 +108,8 @@ def _pairs(catalog: Catalog, request: PairsRequest) -> Response:
     return Json({"pairs": as_json(find_pairs(lexicon, options, MAX_PAIRS))})
 
 
-def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
-    def lane_for(request: SearchRequest, match: Match) -> Lane:
-        if not catalog.is_ready(request.list_name, match):
-            return lanes.loading
-        is_short = len(request.q) <= _LONGEST_QUICK_QUERY[match]
-        return lanes.quick if is_short and request.k else lanes.slow
-
-    curl = "-G URL --data-urlencode q=足音 -d k=3"
-
-    @app.get("/api/search", **documented(Result, SearchRequest.in_query(), curl))
+def add_routes(app: FastAPI, catalog: Catalog, jobs: Jobs) -> None:
+    @app.get("/api/search", **documented(Result, SearchRequest.in_query(q="足音", k=3)))
     async def search(http: Request) -> Response:
         """The words that sound most like the query."""
         request = SearchRequest.from_query(http)
@@ -118,15 +117,16 @@ def add_routes(app: FastAPI, catalog: Catalog, lanes: Lanes) -> None:
         if request.k is None and not options.has_threshold:
             raise refusal("needs_threshold", "With k=all, give max_distance or min_similarity too.")
         searches = _Searches(catalog, request.list_name, options)
-        lane = lane_for(request, options.part)
-        # Short searches count as one size, so that they can share a batch.
-        size = 0 if lane is lanes.quick else len(request.q)
-        return await lane.run_batched(http, searches, request.q, size)
+        await jobs.wait_for_lists(http, catalog, request.list_name)
+        if request.k and len(request.q) <= _LONGEST_SHARING_QUERY[options.part]:
+            return await jobs.run_batched(http, searches, request.q)
+        return await jobs.run(http, lambda: searches.one(request.q))
 
-    curl = "-G URL -d min_similarity=0.9"
+    takes = PairsRequest.in_query(list="foods", min_similarity=0.8)
 
-    @app.get("/api/pairs", **documented(Pairs, PairsRequest.in_query(), curl))
+    @app.get("/api/pairs", **documented(Pairs, takes))
     async def pairs(http: Request) -> Response:
         """Every pair of entries that sound alike, in a list of up to 20,000 entries."""
         request = PairsRequest.from_query(http)
-        return await lanes.bulk.run(http, lambda: _pairs(catalog, request))
+        await jobs.wait_for_lists(http, catalog, request.list_name)
+        return await jobs.run(http, lambda: _pairs(catalog, request))

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from kikiwake._base.errors import InputError, quote
+from kikiwake._base.locks import cached_property
 from kikiwake._sound.documents import plain
 from kikiwake._sound.documents.ass import read_ass
 from kikiwake._sound.documents.cues import LINE_END, Transcript
@@ -87,11 +88,11 @@ class Document:
     def _line_at(self, offset: int) -> Line:
         return self._lines[bisect.bisect(self._lines, offset, key=lambda line: line.start) - 1]
 
-    @functools.cached_property
+    @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(line_end.end() for line_end in re.finditer(LINE_END, self.text))]
 
-    @functools.cached_property
+    @cached_property
     def _rewriter(self) -> Rewriter:
         return Rewriter(self._transcript, self._said, self._lines)
 

@@ -4,13 +4,13 @@ Another number, as in Python 3.11 beside Python 3.12, is no match at all. Nor is
 such as うんうんうん.
 """
 
-import functools
 import re
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.locks import cached_property
 from kikiwake._sound.documents.document import SOFT_BREAK
 from kikiwake._sound.find import known_words
 from kikiwake._sound.find.words import Words
@@ -139,7 +139,7 @@ class Doubts:
         names = {written, in_kanji[0] if in_kanji and len(in_kanji[0]) > 2 else written}
         return any(map(known_words.is_a_person, names)) and known_words.is_a_person(term)
 
-    @functools.cached_property
+    @cached_property
     def _has_many_people(self) -> bool:
         allowed, terms = self._allowed, self._lexicon.contents.words
         entries = np.arange(len(terms)) if allowed is None else np.flatnonzero(allowed)

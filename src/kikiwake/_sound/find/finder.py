@@ -16,6 +16,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.checkpoints import checkpoint, with_checkpoints
 from kikiwake._base.errors import InputError, quote
 from kikiwake._sound.documents.document import parse_document
 from kikiwake._sound.find.candidates import nearest_terms, sizes_in_doubt, stretches_from
@@ -56,7 +57,7 @@ def find_terms(lexicon: Lexicon, text: str, options: FindOptions) -> TermMatches
             candidates.append(Candidate(CONFIDENCE_BY_SPELLING, similarity, first, last, reading))
 
     doubts, matches = Doubts(lexicon, allowed, speech, words), []
-    for found in _best_apart(candidates, doubts):
+    for found in with_checkpoints(_best_apart(candidates, doubts)):
         start, end = words.starts.item(found.first), words.ends.item(found.last)
         match = TermMatch(
             *document.span_in_file(start, end),
@@ -83,6 +84,7 @@ def _best_apart(candidates: list[Candidate], doubts: Doubts) -> list[Candidate]:
 
     at_word: dict[int, Candidate] = {}
     for found in sorted(candidates, key=lambda one: (-one.confidence, one.first - one.last)):
+        checkpoint()
         numbers = range(found.first, found.last + 1)
         is_free = all(gives_way(at_word[number], found) for number in numbers if number in at_word)
         if is_free and not doubts.is_no_match(found):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.find.candidates import MOST_WORDS_REREAD
 from kikiwake._sound.find.words import Words
 from kikiwake._sound.lexicon import Lexicon
@@ -41,7 +42,7 @@ def respelled_terms(
         return min(found) if found and _is_telling(written) else None
 
     keys, by_spelling = spelling_keys(words.written), lexicon.by_spelling()
-    for first, run in enumerate(words.runs.tolist()):
+    for first, run in with_checkpoints(enumerate(words.runs.tolist())):
         for last in range(first, min(first + MOST_WORDS_REREAD, len(keys))):
             if words.runs.item(last) != run or words.is_term.item(last):
                 break

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Iterator
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.lists.store import each_text
 from kikiwake._sound.phonetics.kana import tidy, tidy_with_offsets
@@ -19,12 +20,12 @@ class Spellings:
     def __init__(self, lexicon: Lexicon) -> None:
         spellings = list(each_text(lexicon.contents.words))
         if lexicon.contents.spellings is not None:
-            for number in range(len(lexicon)):
+            for number in with_checkpoints(range(len(lexicon))):
                 spellings += lexicon.spellings(number)
         # One call for all the terms is many times faster than one for each.
         self._terms = set(tidy("\0".join(spellings)).replace("\n", "").split("\0"))
         self._lengths: dict[str, set[int]] = {}
-        for term in self._terms:
+        for term in with_checkpoints(self._terms):
             self._lengths.setdefault(term[:_KEY_LENGTH], set()).add(len(term))
 
     def places_in(self, speech: str) -> Iterator[tuple[int, int, str]]:
@@ -34,7 +35,7 @@ class Spellings:
             offset for offset, char in zip(offsets, tidied, strict=True) if char not in "\r\n"
         ]
         joined = tidied.replace("\n", "").replace("\r", "")
-        for at, char in enumerate(joined):
+        for at, char in with_checkpoints(enumerate(joined)):
             for length in {1, *self._lengths.get(joined[at : at + _KEY_LENGTH], ())}:
                 term = joined[at : at + length] if length > 1 else char
                 if len(term) == length and term in self._terms:

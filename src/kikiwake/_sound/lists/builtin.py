@@ -8,6 +8,7 @@ damaged or SudachiDict changes.
 import contextlib
 from importlib import metadata, resources
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,13 +53,21 @@ LIST_NAMES = (*PARTS_OF_SPEECH, *THEMES)
 _LEAST_COMMON_FREQUENCY = 2e-7
 
 
+def needs_building(name: str) -> bool:
+    return name not in _WRITTEN_THEMES and not _cache_path(name).exists()
+
+
+def _cache_path(name: str) -> Path:
+    edition = metadata.version("sudachidict-core")
+    return cache_dir() / "lists" / f"{name}-{edition}-v{FORMAT_VERSION}.index"
+
+
 def load_builtin(name: str) -> Contents:
     if name not in LIST_NAMES:
         raise InputError(f"Unknown word list {quote(name)}. Use {', '.join(LIST_NAMES)}.")
     if name in _WRITTEN_THEMES:
         return _build(name)
-    edition = metadata.version("sudachidict-core")
-    path = cache_dir() / "lists" / f"{name}-{edition}-v{FORMAT_VERSION}.index"
+    edition, path = metadata.version("sudachidict-core"), _cache_path(name)
     # A cache that is missing or damaged is simply built again.
     with contextlib.suppress(InputError):
         return load_contents(path)

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.phonetics.ruby import without_ruby
 from kikiwake._sound.phonetics.spelling import keys_less_a_letter, spelling_keys
 
@@ -27,7 +28,7 @@ class BySpelling(NamedTuple):
     def of(cls, words: Iterable[str]) -> Self:
         keys = spelling_keys(map(without_ruby, words))
         hashes, entries = array("I", map(_hash, keys)), array("I", range(len(keys)))
-        for number, key in enumerate(keys):
+        for number, key in with_checkpoints(enumerate(keys)):
             for shorter in keys_less_a_letter(key) if key.isascii() else ():
                 hashes.append(_hash(shorter))
                 entries.append(number)

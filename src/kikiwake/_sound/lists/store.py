@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.lists.by_spelling import BySpelling
 from kikiwake._sound.matching.encoding import Readings
 from kikiwake._sound.matching.matcher import Matcher
@@ -95,7 +96,7 @@ class Contents(NamedTuple):
 
 
 def each_text(texts: Texts) -> Iterable[str]:
-    return map(texts.__getitem__, range(len(texts)))
+    return with_checkpoints(map(texts.__getitem__, range(len(texts))))
 
 
 def columns_of(fields: Sequence[Mapping[str, str]]) -> dict[str, Column]:

@@ -5,6 +5,7 @@ what the edit distance to each reading, and then a stable sort, would give. Cost
 An entry with several readings has a path in the trie for each.
 """
 
+import contextlib
 import functools
 import threading
 from typing import Literal, NamedTuple
@@ -45,6 +46,7 @@ NO_CUTOFF = NEVER // 2
 
 _OPEN_START, _OPEN_END = ("end", "inside"), ("start", "inside")
 _NO_GROUPS, _NO_NUMBERS = np.zeros(0, np.uint32), np.zeros(0, np.int64)
+_MOST_MORAE_IN_A_SMALL_LIST = 1_000_000
 _building = fork_safe(threading.Lock())
 
 
@@ -238,7 +240,9 @@ class Matcher:
 
     def _trie_of_endings(self) -> Trie:
         if self._endings is None:
-            with _building:
+            # Large lists go one at a time, to save memory. A small one does not wait for them.
+            is_large = len(self.readings.morae) > _MOST_MORAE_IN_A_SMALL_LIST
+            with _building if is_large else contextlib.nullcontext():
                 self._endings = self._endings or build_trie_of_endings(self.readings)
         return self._endings
 

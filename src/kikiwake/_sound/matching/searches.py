@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.checkpoints import stages
 from kikiwake._sound.matching.bounds import DEPTHS, NEVER, SOUND_COUNT, Costs, Ints, tables_for
 from kikiwake._sound.matching.compiling import inner, int64, threaded_kernel
 from kikiwake._sound.matching.encoding import Morae, Readings, Sounds, write_sounds
@@ -66,14 +67,17 @@ def search_all(job: Job) -> Numbers:
     ints, longs = np.empty(_ROOM_FOR_INTS, np.int32), np.empty(_MOST_WAITING, np.int64)
     seen = np.zeros(len(job.groups) // 8 + 1, np.uint8)  # There is a bit for each group.
     room = 2 * min(job.k, _FIRST_HEAP) * (count + 1) * (job.end_count if job.each_prefix else 1)
-    while True:
-        found = np.empty((5, room), np.int64)
-        # Numba is slow to work out the type of a named tuple, which it does on every call.
-        done, filled, needed = _search(tuple(job), done, found, ints, longs, seen)
-        tables.append(found[:, :filled])
-        if done == count:
-            return np.concatenate(tables, axis=1) if len(tables) > 1 else tables[0].copy()
-        room = max(4 * room, 2 * needed)
+    for end in stages(count):
+        stage = job if end == count else job._replace(starts=job.starts[: end + 1])
+        while True:
+            found = np.empty((5, room), np.int64)
+            # Numba is slow to work out the type of a named tuple, which it does on every call.
+            done, filled, needed = _search(tuple(stage), done, found, ints, longs, seen)
+            tables.append(found[:, :filled])
+            if done == end:
+                break
+            room = max(4 * room, 2 * needed)
+    return np.concatenate(tables, axis=1) if len(tables) > 1 else tables[0].copy()
 
 
 @threaded_kernel

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from numba.core import config
 
+from kikiwake._base.checkpoints import still_watched
+
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -41,7 +43,7 @@ def map_batches(
 
     # This thread works too, since it is running already and a new one takes time to start.
     with ThreadPoolExecutor(threads, "kikiwake-search") as pool:
-        others = [pool.submit(work_through) for _ in range(threads - 1)]
+        others = [pool.submit(still_watched(work_through)) for _ in range(threads - 1)]
         work_through()
     for other in others:
         other.result()

@@ -6,12 +6,13 @@ Among the rows with no close match, `link` also tries to read a name a kanji at 
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from kikiwake._base.checkpoints import still_watched, with_checkpoints
+from kikiwake._base.locks import cached_property
 from kikiwake._base.progress import counter
 from kikiwake._sound.matching.encoding import Readings, ranges
 from kikiwake._sound.matching.matcher import Matcher, Matches, Numbers
@@ -50,7 +51,7 @@ class Findings(NamedTuple):
         return Findings(*(column[chosen] for column in self))  # type: ignore[arg-type]
 
     def each(self) -> Iterator[tuple[int, int, int, int, float]]:
-        for start in range(0, len(self.ones), BATCH):
+        for start in with_checkpoints(range(0, len(self.ones), BATCH)):
             yield from zip(*(it[start : start + BATCH].tolist() for it in self), strict=True)
 
     def best(self) -> "Findings":
@@ -167,7 +168,7 @@ class Comparison:
         pool = ThreadPoolExecutor(self._threads, "kikiwake-names")
         try:
             with counter("Comparing names", len(batches)) as advance:
-                for findings in pool.map(work, batches):
+                for findings in pool.map(still_watched(work), batches):
                     yield findings
                     advance()
         finally:
@@ -188,7 +189,7 @@ class Comparison:
             others = targets.by_spelling.entries[order[ranges(starts[at], ends[at])]]
             differences = [
                 spelling_difference(queries.words[one], targets.words[other])
-                for one, other in zip(ones.tolist(), others.tolist(), strict=True)
+                for one, other in with_checkpoints(zip(ones.tolist(), others.tolist(), strict=True))
             ]
             scores = 1 - np.array(differences, np.float64)  # None becomes NaN, which never passes.
             readings = queries.starts[ones], targets.starts[others]

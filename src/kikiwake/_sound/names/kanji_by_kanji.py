@@ -7,6 +7,7 @@ Where the other list says how, it is enough to check that each kanji is ever rea
 import functools
 from collections.abc import Iterable, Iterator
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.names.name_list import NameList
 from kikiwake._sound.phonetics.kana import in_large_katakana
 from kikiwake._sound.phonetics.kanji import known_readings
@@ -38,7 +39,7 @@ def read_as(
         return {head + tail for head in ways_to_read(text[:-1]) for tail in tails} & beginnings
 
     spellings = spelling_keys(in_kanji.words[name] for name in kanji_names) if numbers else []
-    for text, name in sorted(zip(spellings, kanji_names, strict=False)):
+    for text, name in with_checkpoints(sorted(zip(spellings, kanji_names, strict=False))):
         if len(text) <= _LONGEST_NAME:
             for kana in ways_to_read(text):
                 yield from ((name, reading) for reading in numbers.get(kana, []))

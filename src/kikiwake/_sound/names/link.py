@@ -1,5 +1,6 @@
 """Link: each row of one list with its best rows of another, and which a person should check."""
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.errors import quote, warn
 from kikiwake._base.garbage import no_garbage_collection
 from kikiwake._sound.lexicon import Lexicon, column_named
@@ -41,7 +42,7 @@ def link_lists(
     linked: dict[int, LinkedRow] = {}
     # A rival may lie just under a high threshold.
     widest = min(options.min_similarity, _SURE - MARGIN)
-    for name, candidates in enumerate(best_rows(comparison, options.k, widest)):
+    for name, candidates in enumerate(with_checkpoints(best_rows(comparison, options.k, widest))):
         least = options.min_similarity - ROUNDING
         matches = [match(one) for one in candidates[: options.k] if one.similarity >= least]
         if not matches:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from kikiwake._base.errors import InputError, quote, warn
+from kikiwake._base.locks import cached_property
 from kikiwake._base.progress import track_if_long
 from kikiwake._sound.lists.by_spelling import BySpelling
 from kikiwake._sound.lists.entries import Entry

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.matching.bounds import NEVER
 from kikiwake._sound.matching.encoding import Readings, encode
 from kikiwake._sound.matching.similarity import ROUNDING, deletion_costs_of_stretches
@@ -109,7 +110,7 @@ class Choices:
         )
         loosest, choices, last = self._loosest[start], [], _CANNOT_CUT
         _, entries, *columns = matches.table.tolist()
-        for entry, length, apart, reading in zip(entries, *columns, strict=True):
+        for entry, length, apart, reading in with_checkpoints(zip(entries, *columns, strict=True)):
             rarity = rules.prior.costs.item(entry) if rules.prior else 0
             last = apart + rarity + rules.word_cost + after[length - 1]
             if apart <= loosest[length] or rules.options.min_similarity == 0:

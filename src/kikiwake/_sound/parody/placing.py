@@ -8,6 +8,7 @@ import functools
 
 import numpy as np
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.errors import InputError, first_few, quote, warn
 from kikiwake._sound.lexicon import Lexicon
 from kikiwake._sound.parody.choices import LONGEST_STRETCH, Placed
@@ -36,7 +37,7 @@ def place_locks(
     longest = max((len(split_morae(it.kana)) for each in every_option for it, _ in each), default=0)
     searched: dict[int | None, Stretches] = {}  # Those of one line, or of all.
     distinct, lapsed = list(dict.fromkeys(lines)), []
-    for lock, options in zip(locks, every_option, strict=True):
+    for lock, options in with_checkpoints(zip(locks, every_option, strict=True)):
         chosen = distinct if lock.line is None else [lines[lock.line - 1]]
         if lock.start is not None or lock.end is not None:
             found = _counted_stretch(lock, chosen[0])
@@ -72,7 +73,7 @@ def ways_that_locks_want(locks: list[Lock], lyrics: Lyrics, rules: Rules) -> dic
     # A lock that has no line may well belong in a Japanese one, so those are searched too.
     searched = functools.cache(lambda ways: Stretches(list(ways), LONGEST_STRETCH))
     every_way = tuple(way for ways in every_line for way in ways)
-    for lock in locks:
+    for lock in with_checkpoints(locks):
         own = None if lock.line is None else lyrics.ways_of(lock.line)
         if lock.start is not None:
             found = [way for way in own or () if way.reading == lock.sung]

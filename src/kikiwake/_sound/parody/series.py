@@ -13,6 +13,7 @@ import itertools
 from collections import Counter
 from typing import NamedTuple
 
+from kikiwake._base.checkpoints import checkpoint
 from kikiwake._sound.lists.store import Texts
 from kikiwake._sound.parody.choices import Choice, Choices
 
@@ -50,6 +51,7 @@ def best_series(choices: Choices, spellings: Texts, count: int, reuse: bool) -> 
         heapq.heappush(waiting, (key, next(newest), series, rank))
 
     while waiting and len(found) < count:
+        checkpoint()
         key, _, series, rank = heapq.heappop(waiting)
         steps += 1
         choice = choices.get(series.end, rank)

@@ -4,6 +4,7 @@ import functools
 import re
 from collections import defaultdict
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.phonetics.kana import KANJI, fold
 from kikiwake._sound.phonetics.romaji import unmarked_readings
 from kikiwake._sound.phonetics.sudachi import read_frequent_word
@@ -59,7 +60,7 @@ def _shares_by_reading() -> tuple[dict[str, float], dict[str, float]]:
     """The shares of ordinary words and those of names, without loanwords."""
     words: dict[str, float] = defaultdict(float)
     names: dict[str, float] = defaultdict(float)
-    for word, share in _frequent_words("ja").items():
+    for word, share in with_checkpoints(_frequent_words("ja").items()):
         if _KANJI_OR_HIRAGANA.search(word):
             reading, is_name = read_frequent_word(word)
             shares = names if is_name else words

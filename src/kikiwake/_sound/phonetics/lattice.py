@@ -11,6 +11,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.phonetics.frequencies import spelling_frequency
 from kikiwake._sound.phonetics.kana import KANJI, tidy
 from kikiwake._sound.phonetics.kanji import LONGEST_GUESS, guess_readings
@@ -78,7 +79,7 @@ def alternatives_in(passage: str, tokens: Sequence[Token]) -> Iterator[Alternati
 
 def alternatives_of(written: Sequence[str], spoken: Sequence[str]) -> Iterator[Alternative]:
     """`written` has a text's tidied words, and `spoken` their first readings, or "" for none."""
-    for first in range(len(written)):
+    for first in with_checkpoints(range(len(written))):
         before = written[first - 1][-1:] if first else ""
         if before.isdigit() or _COUNTED.match("".join(written[first : first + 2])):
             continue  # A number and its counter are read as they demand of each other.

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any, NamedTuple, TextIO
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.locks import fork_safe
 from kikiwake._sound.phonetics.kana import KANJI, fold, is_kana, is_silent
 
@@ -66,7 +67,7 @@ def pronounce(text: str) -> list[Word]:
     """The words of tidied `text`, which cover it from end to end."""
     text = _UNSPEAKABLE.sub(_stand_in, text)
     words = []
-    for start, end in pieces(text):
+    for start, end in with_checkpoints(pieces(text)):
         cuts = [run.end() for run in _LONG_RUN.finditer(text, start, end)]
         for first, last in itertools.pairwise([start, *cuts, end]):
             for word in _pronounce_piece(text[first:last]):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.phonetics.kana import fold, is_kana, is_silent, tidy_with_offsets
 from kikiwake._sound.phonetics.openjtalk import Word
 from kikiwake._sound.phonetics.sounds import split_morae
@@ -54,7 +55,7 @@ def read_passage(text: str) -> list[Token]:
     offsets = [0 if offset == offsets[0] else offset for offset in offsets] + [len(text)]
 
     groups: list[list[Token]] = []
-    for token in _tokens(tidied):
+    for token in with_checkpoints(_tokens(tidied)):
         if groups and _belong_together(groups[-1][-1], token, offsets):
             groups[-1].append(token)
         else:

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.locks import fork_safe
 from kikiwake._sound.phonetics.kana import KANJI, fold, is_kana
 from kikiwake._sound.phonetics.openjtalk import Word, is_place, pieces
@@ -140,7 +141,7 @@ def find_missed_words(text: str, words: list[Word]) -> Iterator[Word]:
 
 def _morphemes(text: str) -> Iterator[tuple[int, int, Any]]:
     """Each of Sudachi's words, after its start and its end."""
-    for start, end in pieces(text):
+    for start, end in with_checkpoints(pieces(text)):
         piece = _HIDDEN_FROM_SUDACHI.sub("?", text[start:end])
         with _lock:
             morphemes = _tokenizer().tokenize(piece)

@@ -3,6 +3,7 @@
 import bisect
 from collections.abc import Iterable
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._sound.phonetics.kana import fold, is_kana
 from kikiwake._sound.phonetics.latin import lower_shouted_words, read_latin_words
 from kikiwake._sound.phonetics.numbers import Respelling, spell_out_numbers
@@ -84,7 +85,7 @@ def _override(text: str, words: list[Word], corrections: Iterable[Word]) -> list
     """
     done: list[Word] = []
     waiting = words[::-1]
-    for correction in corrections:
+    for correction in with_checkpoints(corrections):
         while waiting[-1].end <= correction.start:
             done.append(waiting.pop())
         first = last = waiting.pop()
