@@ -156,6 +156,23 @@ def test_a_parameter_that_is_nearly_right_or_in_the_wrong_place_is_refused(api):
     assert "address" in api.post("find?list=foods", json={"text": "桜"}).json()["error"]
 
 
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        *(("parody", {"lyrics": "桜", name: [1, 1]}) for name in ("ban", "where", "lock")),
+        ("parody", {"lyrics": "桜", "weights": {1: ["a", "a"]}}),
+        ("parody", {"lyrics": "桜", "weights": dict.fromkeys(range(5001), 0)}),
+        ("mark", {"lyrics": "桜", "line": 1, "sung": "サクラ", "cuts": ["a", "a"]}),
+        ("mend", {"text": "桜", "changes": [1, 1]}),
+        ("csv", {"rows": [[1, 1], [1, 1]]}),
+    ],
+)
+def test_a_list_in_a_body_is_checked_only_up_to_its_first_fault(api, route, body):
+    """Listing a million faults would hold up the whole server."""
+    problem = api.post(route, json=body).json()
+    assert (problem["code"], problem["error"].count(": ")) == ("bad_parameter", 1)
+
+
 def run_curl(line, folder):
     command = [*shlex.split(line), "--fail-with-body", "--silent", "--noproxy", "*"]
     done = subprocess.run(command, cwd=folder, capture_output=True, check=False)

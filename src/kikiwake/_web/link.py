@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import FastAPI, Request, Response
-from pydantic import FailFast, Field
+from pydantic import Field
 
 from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.tables.writing import to_csv
@@ -38,7 +38,7 @@ class LinkRequest(QueryRequest):
 
 
 class CsvRequest(BodyRequest):
-    rows: list[Annotated[list[str], FailFast()]] = Field(
+    rows: list[Annotated[list[str], Field(fail_fast=True)]] = Field(
         fail_fast=True, description="The cells of each line."
     )
 

@@ -9,6 +9,7 @@ import zlib
 from fastapi import FastAPI, Request, Response
 from pydantic import Field
 
+from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.tables.options import WordFileOptions
 from kikiwake._base.tables.table import LINES_ABOVE_DATA
 from kikiwake._base.tables.workbook import WORKBOOK_STARTS
@@ -56,9 +57,11 @@ def _unpacked_size(data: bytes) -> int:
                 cause = f"Unpacked, the workbook is over the limit of {MAX_UNPACKED_MEGABYTES} MB."
                 raise refusal("too_large", cause, limit=MAX_UNPACKED_MEGABYTES)
             for name in archive.namelist():
-                if cells := _FILLED_CELL.findall(archive.read(name)):
-                    columns = max(map(_column_number, {letters for letters, _ in cells}))
-                    _check_size(max(int(row) for _, row in cells), columns)
+                rows, columns = 0, {b"A"}
+                for cell in with_checkpoints(_FILLED_CELL.finditer(archive.read(name))):
+                    columns.add(cell[1])
+                    rows = max(rows, int(cell[2]))
+                _check_size(rows, max(map(_column_number, columns)))
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError):
         cause = "The file is not text or a readable xlsx workbook. Save it as xlsx or CSV."
         raise refusal("not_xlsx", cause) from None

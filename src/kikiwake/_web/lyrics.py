@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import FastAPI, Request, Response
-from pydantic import FailFast, Field
+from pydantic import BeforeValidator, Field
 
 from kikiwake._base.checkpoints import with_checkpoints
 from kikiwake._base.errors import InputError
@@ -28,6 +28,18 @@ from kikiwake._web.warned import collected_warnings
 
 MAX_SUNG, MAX_TEXT = 5000, 100_000
 _LONGEST_WORD, _LONGEST_READING = 300, 3000
+
+
+def _of_few_lines(weights: object) -> object:
+    """Pydantic counts a mapping's items only after it has listed the faults of them all."""
+    if isinstance(weights, dict) and len(weights) > MAX_SUNG:
+        raise ValueError(f"it may have at most {MAX_SUNG:,} lines")
+    return weights
+
+
+_Weights = Annotated[
+    dict[int, Annotated[list[float], Field(fail_fast=True)]], BeforeValidator(_of_few_lines)
+]
 
 
 class LockRequest(BodyRequest):
@@ -54,8 +66,10 @@ class ParodyRequest(BodyRequest):
 
     lyrics: str = Field(max_length=MAX_TEXT, description="Lines of text, LRC, SRT, WebVTT or ASS.")
     list_name: ListName = None
-    lock: tuple[LockRequest, ...] = Field((), max_length=MAX_LOCKS, description="Words to keep.")
-    weights: dict[int, Annotated[list[float], FailFast()]] | None = Field(
+    lock: tuple[LockRequest, ...] = Field(
+        (), max_length=MAX_LOCKS, fail_fast=True, description="Words to keep."
+    )
+    weights: _Weights | None = Field(
         None, description="For a line's number, how much each of its morae counts."
     )
 
@@ -64,7 +78,7 @@ class MarkRequest(BodyRequest):
     lyrics: str = Field(max_length=MAX_TEXT, description="As for /api/parody.")
     line: int = Field(description="Counted from 1.")
     sung: str = Field(description="That line's reading, as /api/parody gave it.")
-    cuts: tuple[int, ...] | None = Field(
+    cuts: Annotated[tuple[int, ...], Field(fail_fast=True)] | None = Field(
         None,
         max_length=_LONGEST_READING,
         description="The morae before which to cut. Null takes the line's slashes away.",

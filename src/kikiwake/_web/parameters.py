@@ -47,10 +47,12 @@ def _parameter(field: Declared, most: int | None, takes_null: bool) -> tuple[Any
         return str | None, Field(default, description="A name from /api/options.")
     if field.name == "where":
         about = "column=value or column~part."
-        return tuple[str, ...], Field((), max_length=_MAX_FILTERS, description=about)
+        return tuple[str, ...], Field(
+            (), max_length=_MAX_FILTERS, fail_fast=True, description=about
+        )
     if get_origin(annotation) is list:
         items = tuple[get_args(annotation)[0], ...]  # type: ignore[misc,valid-type]
-        return items, Field(field.default, description=option.help, max_length=most)
+        return items, Field(field.default, description=option.help, max_length=most, fail_fast=True)
     if get_origin(field.types[0]) is Literal and not option.flag_type:
         annotation = Annotated[annotation, BeforeValidator(lower)]
     if takes_null or field.default is None:

@@ -72,7 +72,10 @@ class QueryRequest(BaseModel):
 
 
 class BodyRequest(BaseModel):
-    """The fields of a JSON body."""
+    """The fields of a JSON body.
+
+    It is checked on the event loop, so each list must stop at its first fault, with `fail_fast`.
+    """
 
     model_config = ConfigDict(allow_inf_nan=False, extra="forbid")
 

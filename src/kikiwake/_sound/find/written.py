@@ -9,6 +9,7 @@ from kikiwake._sound.lists.store import each_text
 from kikiwake._sound.phonetics.kana import tidy, tidy_with_offsets
 
 _KEY_LENGTH = 2
+_TERMS_AT_ONCE = 5000
 
 
 class Spellings:
@@ -22,8 +23,11 @@ class Spellings:
         if lexicon.contents.spellings is not None:
             for number in with_checkpoints(range(len(lexicon))):
                 spellings += lexicon.spellings(number)
-        # One call for all the terms is many times faster than one for each.
-        self._terms = set(tidy("\0".join(spellings)).replace("\n", "").split("\0"))
+        # One call for many terms is many times faster than one for each.
+        self._terms: set[str] = set()
+        for start in with_checkpoints(range(0, len(spellings), _TERMS_AT_ONCE)):
+            joined = "\0".join(spellings[start : start + _TERMS_AT_ONCE])
+            self._terms.update(tidy(joined).replace("\n", "").split("\0"))
         self._lengths: dict[str, set[int]] = {}
         for term in with_checkpoints(self._terms):
             self._lengths.setdefault(term[:_KEY_LENGTH], set()).add(len(term))
