@@ -36,6 +36,13 @@ def drop_file(page, name, data, onto="body"):
     page.locator(onto).evaluate(drop, [name, list(data)])
 
 
+def let_time_pass(page):
+    """Playwright's own clock would stay in the tab, which later tests use too."""
+    page.evaluate(
+        "((now) => (performance.now = () => now() + 5000))(performance.now.bind(performance))"
+    )
+
+
 def paste_list(page, table):
     page.click("#open-lists")
     page.fill("#list-source", table)

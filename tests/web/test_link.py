@@ -103,7 +103,6 @@ def test_with_no_decision_the_file_is_that_of_the_command(page, cli):
 
 def test_rows_are_decided_by_key_and_mouse_and_then_saved(page):
     expect(page.locator("#link-rows")).to_contain_text("Another row of B fits about as well.")
-    assert not page.evaluate(ASKS_BEFORE_LEAVING)
     page.keyboard.press("n")
     page.keyboard.press("2")
     expect(candidate(page, "C07")).to_have_attribute("aria-pressed", "true")
@@ -113,7 +112,7 @@ def test_rows_are_decided_by_key_and_mouse_and_then_saved(page):
     candidate(page, "No match").click()
     page.click("#to-words")
     page.click("#language")
-    assert page.evaluate(ASKS_BEFORE_LEAVING)
+    page.reload()
     page.click("#to-link")
     expect(page.locator("#link-status")).to_have_text("全7行（未確認 0行、確認済み 2行）")
     page.click("#language")
@@ -124,7 +123,6 @@ def test_rows_are_decided_by_key_and_mouse_and_then_saved(page):
         ("match", "C09"),
         ("no match", ""),
     ]
-    assert not page.evaluate(ASKS_BEFORE_LEAVING)
 
 
 def test_decisions_outlast_a_failure_a_dropped_list_and_other_settings(page, api):
@@ -132,7 +130,6 @@ def test_decisions_outlast_a_failure_a_dropped_list_and_other_settings(page, api
     page.route(re.compile("api/(link|csv)"), lambda route: route.abort())
     page.click("#link-save")
     expect(page.locator("#link-status")).to_contain_text("did not answer")
-    assert page.evaluate(ASKS_BEFORE_LEAVING)
     with page.expect_request("**/api/link?*") as asking:
         page.select_option("#link-k", "3")
     expect(page.locator("#link-save")).to_be_disabled()
@@ -155,6 +152,43 @@ def test_no_match_does_not_hold_against_a_candidate_that_was_not_seen(page):
     drop_file(page, "new.csv", "番号,名前\nC10,いとう ゆうこ\n".encode(), "#link-b")
     expect(page.locator("#link-notes")).to_contain_text("Not applied: 1 decision")
     page.get_by_role("button", name="Discard it").click()
+    expect(page.locator("#link-notes")).not_to_contain_text("Not applied")
+    page.locator("#link-undo").click()
+    expect(page.locator("#link-notes")).to_contain_text("Not applied: 1 decision")
+
+
+def test_the_work_outlasts_a_reload_and_another_tab_until_it_is_forgotten(page):
+    status = page.locator("#link-status")
+    page.select_option("#link-k", "3")
+    candidate(page, "C07").click()
+    with page.context.new_page() as tab:
+        tab.goto(page.url)
+        tab.get_by_role("button", name="Sure matches").click()
+        candidate(tab, "No match").first.click()
+        expect(status).to_contain_text("2 decided by you")
+    page.reload()
+    expect(status).to_contain_text("2 decided by you")
+    expect(page.locator("#link-k")).to_have_value("3")
+    page.click("#link-forget")
+    page.click("#link-undo")
+    expect(status).to_contain_text("2 decided by you")
+    page.click("#link-forget")
+    expect(page.locator("#link-undo")).to_be_focused()
+    stored = """async () => {
+      const { recallDrafts, recallLinks } = await import("./database.js");
+      return [await recallDrafts("link"), await recallLinks()];
+    }"""
+    assert page.evaluate(stored) == [[], []]
+
+
+def test_it_asks_before_leaving_only_if_the_browser_stores_nothing(page):
+    candidate(page, "C07").click()
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
+    page.evaluate("() => { indexedDB.open = () => { throw new Error('Refused.'); }; }")
+    candidate(page, "No match").click()
+    expect(page.locator("#alert")).to_contain_text("could not store your work")
+    assert page.evaluate(ASKS_BEFORE_LEAVING)
+    saved_rows(page)
     assert not page.evaluate(ASKS_BEFORE_LEAVING)
 
 

@@ -46,6 +46,47 @@ def test_a_dropped_list_is_shown_as_it_was_read_and_then_searched(url, open_page
     expect(page.locator("#status")).to_contain_text("果物.csv is not in this browser")
 
 
+def test_no_list_replaces_another_and_each_file_is_read_afresh(url, open_page):
+    book = openpyxl.load_workbook(io.BytesIO(workbook({"A1": "林檎"})))
+    book.create_sheet("野菜")["A1"] = "大根"
+    book.save(sheets := io.BytesIO())
+    page = open_page(f"{url}?q=だんご")
+    own, dialog = page.locator("#words-list option[value^=own]"), page.get_by_role("dialog")
+
+    def use(tab, word):
+        expect(tab.locator("#list-summary")).to_contain_text(word)
+        tab.click("#list-use")
+        expect(tab.locator("#hits")).to_contain_text(word)
+
+    with page.context.new_page() as tab:
+        tab.goto(page.url)
+        expect(tab.locator("#hits li")).to_have_count(4)
+        drop_file(page, "a.xlsx", sheets.getvalue())
+        dialog.get_by_text("How to read it", exact=True).click()
+        dialog.get_by_label("Sheet").fill("野菜")
+        expect(page.locator("#list-summary td").first).to_have_text("大根")
+        use(page, "大根")
+        drop_file(page, "a.xlsx", sheets.getvalue())
+        dialog.get_by_label("Word column").fill("果物")
+        drop_file(page, "a.xlsx", sheets.getvalue())
+        use(page, "林檎")
+        drop_file(tab, "a.xlsx", workbook({"A1": "蜜柑"}))
+        expect(tab.locator("#list-status")).to_contain_text("will be called a.xlsx (2)")
+        use(tab, "蜜柑")
+        expect(own).to_have_count(3)
+
+    page.click("#open-lists")
+    expect(page.locator("#list-source")).to_be_focused()
+    page.keyboard.press("Enter")
+    dialog.get_by_role("button", name="Remove").first.click()
+    expect(page.locator("#own-lists button:focus")).to_have_text("Undo")
+    page.keyboard.press("Enter")
+    expect(dialog.get_by_role("button", name="Remove")).to_have_count(3)
+    page.reload()
+    expect(own).to_have_text(["a.xlsx", "a.xlsx (2)", "a.xlsx (野菜)"])
+    expect(page.locator("#hits button")).to_have_text(["林檎"])
+
+
 def test_a_list_that_the_server_has_dropped_is_sent_again(url, open_page, api):
     page = open_page(f"{url}?q=だんご")
     with page.expect_response("**/api/lists?*") as posting:

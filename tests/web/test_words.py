@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from web.pages import assert_fits, pasted_text
+from web.pages import assert_fits, let_time_pass, pasted_text
 from web.samples import LONG_VALUE, MARKUP, PHONE
 
 
@@ -66,6 +66,59 @@ def test_back_goes_to_the_search_before(url, open_page):
     expect(page.locator("#q")).to_have_value("足音")
     page.go_forward()
     expect(status).to_contain_text("コオリヤマ")
+
+
+def test_back_never_stops_on_a_half_typed_query(url, open_page):
+    page = open_page(url)
+    status, ime = page.get_by_role("status"), page.context.new_cdp_session(page)
+    for text, reading in [("あし", "アシ."), ("おと", "アシオト")]:
+        page.keyboard.insert_text(text)
+        expect(status).to_contain_text(reading)
+        let_time_pass(page)
+    for shown in ("アシオ.", "アシ.", "ア.", "Type a word"):
+        page.keyboard.press("Backspace")
+        expect(status).to_contain_text(shown)
+    ime.send("Input.imeSetComposition", {"text": "こお", "selectionStart": 2, "selectionEnd": 2})
+    expect(status).to_contain_text("コオ.")
+    ime.send("Input.insertText", {"text": "郡山"})
+    expect(status).to_contain_text("コオリヤマ")
+    page.keyboard.press("Enter")
+    page.keyboard.insert_text("市")
+    expect(status).to_contain_text("ヤマシ")
+    for query in ("郡山", "あしおと"):
+        page.go_back()
+        expect(page.locator("#q")).to_have_value(query)
+
+
+def test_the_address_names_the_defaults_and_rhyme_leaves_nothing_on(url, open_page):
+    page = open_page(f"{url}?q=足音&utm_source=mail&mode=words")
+    expect(page).to_have_url(re.compile(r"\?q=[^&]+&list=stations.csv&profile=parody$"))
+    page.select_option("#words-list", "songs.csv")
+    page.fill("#q", "最高")
+    page.select_option("#words-profile", "rhyme")
+    expect(page.locator("#legend")).to_contain_text("how many morae rhyme")
+    expect(page.locator("#legend")).not_to_contain_text("distance")
+    page.select_option("#words-match", "end")
+    page.select_option("#words-profile", "spelling")
+    expect(page.locator("#words-match")).to_have_value("whole")
+    assert "match" not in page.url
+
+
+def test_the_focus_stays_among_the_hits_and_a_search_that_is_left_is_aborted(url, open_page):
+    page, held = open_page(f"{url}?q=足音"), []
+    expect(page.locator("#hits li")).to_have_count(4)
+    page.route("**/api/search?*", lambda route: held.append(route))
+    with page.expect_request("**/api/search?*"):
+        page.fill("#q", "郡山")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowDown")
+    held.pop().continue_()
+    expect(page.locator("#hits button").first).to_have_text("郡山")
+    expect(page.locator("#hits button:focus")).to_have_text("足本")
+    with page.expect_request("**/api/search?*"):
+        page.fill("#q", "橋本")
+    with page.expect_event("requestfailed"):
+        page.click("#to-text")
 
 
 def test_an_address_that_this_server_cannot_answer_is_kept_and_explained(url, open_page):
@@ -147,7 +200,7 @@ def test_on_a_phone_all_fits_and_a_filter_offers_each_value_once(url, open_page)
         expect(page.locator("#hits button")).to_have_text(words)
     assert_fits(page)
     expect(page.locator("#legend")).to_be_in_viewport()
-    expect(page.locator("#legend")).to_contain_text(re.compile("∅ is .* The distance is"))
+    expect(page.locator("#legend")).to_contain_text(re.compile(r"∅ is .*\s+The distance is"))
 
 
 def test_a_busy_server_is_asked_again(url, open_page):

@@ -1,9 +1,40 @@
 // What the user decided for the rows of list A. A row is known by its cells, so that a decision
 // outlasts a change of columns, settings or file. One that stops applying is kept, as it may again.
+import { recallLinks, rememberLinks } from "./database.js";
+import { say } from "./language.js";
+import { byId } from "./widgets.js";
+
 export const NO_MATCH = "no match";
 
 const decisions = new Map();
 const unsaved = new Set();
+const otherTabs = new BroadcastChannel("kikiwake.links");
+let isKept = true;
+
+function put(entries) {
+  for (const [key, decision] of entries) {
+    if (decision) decisions.set(key, decision);
+    else decisions.delete(key);
+  }
+}
+
+// Takes pairs of a key and a decision, or undefined for none.
+async function store(entries) {
+  put(entries);
+  otherTabs.postMessage(entries);
+  if (await rememberLinks(entries)) return;
+  isKept = false;
+  byId("alert").replaceChildren(say.notKept);
+}
+
+// Every tab reads and writes the same decisions, and `draw` shows those that another has made.
+export async function loadDecisions(draw) {
+  otherTabs.onmessage = ({ data }) => {
+    put(data);
+    draw();
+  };
+  put((await recallLinks()).map(({ key, decision }) => [key, decision]));
+}
 
 // The one column that an entry's fields may lack is that of its word.
 const keyOf = ({ word, fields }, columns) => JSON.stringify(columns.map((name) => (Object.hasOwn(fields, name) ? fields[name] : word)));
@@ -37,8 +68,8 @@ export const isChosen = (row, choice) => (choice === NO_MATCH ? choiceOf(row) ==
 
 // The same choice again takes the decision back.
 export function decide(row, choice) {
-  if (isChosen(row, choice)) decisions.delete(row.key);
-  else decisions.set(row.key, choice === NO_MATCH ? { refused: row.candidates.map(({ key }) => key) } : { chosen: choice.key });
+  const decision = choice === NO_MATCH ? { refused: row.candidates.map(({ key }) => key) } : { chosen: choice.key };
+  store([[row.key, isChosen(row, choice) ? undefined : decision]]);
   unsaved.add(row.key);
 }
 
@@ -52,14 +83,14 @@ export function lapsedIn(rows) {
   return [...lapsed];
 }
 
+// Gives the way to undo it.
 export function forget(keys) {
-  for (const key of keys) {
-    decisions.delete(key);
-    unsaved.delete(key);
-  }
+  const earlier = keys.filter((key) => decisions.has(key)).map((key) => [key, decisions.get(key)]);
+  store(earlier.map(([key]) => [key, undefined]));
+  return () => store(earlier.filter(([key]) => !decisions.has(key)));
 }
 
-export const hasUnsaved = () => unsaved.size > 0;
+export const wouldBeLost = () => !isKept && unsaved.size > 0;
 
 // Gives a function that marks the decisions as they are now as saved, once the file is written.
 export function aboutToSave(rows) {

@@ -34,10 +34,29 @@ export class LinkFile {
     return byId(`${this.id}-${name}`);
   }
 
-  open(file) {
+  // `options` say how a list of the reader's own was read.
+  open(file, options = {}) {
     this.file = { name: file.name, source: file };
-    this.#part("how").reset();
+    this.#setHow(options);
     this.#readAfresh("file");
+  }
+
+  // What a reload needs, or null if there is no file.
+  get stored() {
+    if (!this.file?.bytes) return null;
+    return { name: this.file.name, bytes: this.file.bytes, how: howToRead(this.#part("how")), chosen: this.#chosen, same: this.same };
+  }
+
+  restore(stored) {
+    const { name, bytes, how = {}, chosen = {}, same = "" } = stored ?? {};
+    this.file = stored && { name, bytes, source: new Blob([bytes]) };
+    [this.#chosen, this.#columns, this.same] = [chosen, [], same];
+    this.#setHow(how);
+    this.#read();
+  }
+
+  #setHow(options) {
+    for (const field of this.#part("how").elements) field.value = options[field.name] ?? "";
   }
 
   get otherColumns() {
@@ -58,7 +77,9 @@ export class LinkFile {
   async #read(what) {
     if (this.list) discard(this.list);
     this.list = this.#problem = null;
+    this.status.cancel();
     this.onChange(what);
+    if (!this.file) return;
     const outcome = await this.status.follow((waiting) => this.#upload(waiting));
     if (!outcome) return;
     [this.list, this.#problem] = [outcome.answer ?? null, outcome.problem];

@@ -2,10 +2,11 @@
 import { ownLists } from "./catalog.js";
 import { call } from "./client.js";
 import { Controls } from "./controls.js";
+import { forgetDraft, recallDrafts, rememberDraft, thisTab } from "./database.js";
 import { defaults } from "./defaults.js";
 import { say } from "./language.js";
 import { asCsv } from "./link-csv.js";
-import { aboutToSave, choiceOf, forget, hasUnsaved, identify, isOpen, lapsedIn } from "./link-decisions.js";
+import { aboutToSave, choiceOf, forget, identify, isOpen, lapsedIn, loadDecisions, wouldBeLost } from "./link-decisions.js";
 import { LinkFile } from "./link-file.js";
 import { drawRows, onKey, showRows, startRows } from "./link-rows.js";
 import { save } from "./output.js";
@@ -25,10 +26,61 @@ const [a, b] = ["a", "b"].map((letter) => new LinkFile(letter, (what) => takeCha
 let settings = new URLSearchParams({ k: "5", min_similarity: defaults.link.min_similarity });
 let result = null;
 let problem = null;
+let loading; // What the browser has stored is read when the mode is first opened.
+let undoForgetting = null;
 
 const isReady = () => a.list && b.list && !a.same === !b.same;
 
+const workNow = () => ({ files: [a.stored, b.stored], settings: String(settings) });
+
+async function storeWork() {
+  const work = workNow();
+  if (work.files.some(Boolean) && !(await rememberDraft("link", work))) byId("alert").replaceChildren(say.notKept);
+}
+
+function restore(work) {
+  settings = new URLSearchParams(work.settings);
+  a.restore(work.files[0]);
+  b.restore(work.files[1]);
+}
+
+// A reload goes on with this tab's files, and a new tab starts from the latest.
+async function load() {
+  await loadDecisions(drawDecisions);
+  const drafts = await recallDrafts("link");
+  const draft = drafts.find(({ tab }) => tab === thisTab) ?? drafts[0];
+  if (draft && !a.file && !b.file) restore(draft.state);
+}
+
+// Lists of people should not have to stay in a browser, so the copies that other tabs stored go too.
+async function forgetWork() {
+  const work = workNow();
+  const undo = forget([...result.rows.map(({ key }) => key), ...lapsedIn(result.rows)]);
+  restore({ ...work, files: [null, null] });
+  const names = ({ files }) => String(files.map((file) => file?.name));
+  await forgetDraft("link");
+  for (const { tab, state } of await recallDrafts("link")) {
+    if (names(state) === names(work)) await forgetDraft("link", tab);
+  }
+  offerUndo(() => {
+    undo();
+    restore(work);
+  });
+}
+
+function offerUndo(undo) {
+  undoForgetting = undo;
+  drawDecisions();
+  byId("link-undo").focus();
+}
+
+function drawDecisions() {
+  drawRows();
+  drawStatus();
+}
+
 function takeChange([changed, other], what) {
+  if (what === "file") undoForgetting = null;
   if (what === "file" || (what === "same" && !changed.same)) a.same = b.same = "";
   else if (what === "same" && !other.same && other.otherColumns.includes(changed.same)) other.same = changed.same;
   relink();
@@ -56,6 +108,7 @@ async function relink() {
   result = problem = null;
   showRows(null);
   draw();
+  storeWork();
   const outcome = isReady() && (await status.follow(ask, say.link.working));
   if (!outcome) return;
   ({ answer: result = null, problem = null } = outcome);
@@ -67,18 +120,25 @@ async function relink() {
 function notes() {
   const warnings = result.warnings.map((message) => element("p", "", say.link.warning(message)));
   const lapsed = lapsedIn(result.rows);
-  const discard = button(say.link.discard, () => {
-    forget(lapsed);
-    drawStatus();
-  });
+  const discard = button(say.link.discard, () => offerUndo(forget(lapsed)), { id: "link-discard" });
   return lapsed.length ? [...warnings, element("p", "", say.link.lapsed(lapsed.length), " ", discard)] : warnings;
+}
+
+function undoNote() {
+  const undo = () => {
+    const restoreForgotten = undoForgetting;
+    undoForgetting = null;
+    restoreForgotten();
+    drawDecisions();
+  };
+  return undoForgetting ? [element("p", "", say.link.forgotten, " ", button(say.undo, undo, { id: "link-undo" }))] : [];
 }
 
 function drawStatus() {
   const rows = result?.rows ?? [];
   const open = rows.filter(isOpen).length;
-  byId("link-notes").replaceChildren(...(result ? notes() : []));
-  byId("link-save").disabled = !result;
+  keepingFocus(() => byId("link-notes").replaceChildren(...(result ? notes() : []), ...undoNote()), () => byId("link-a-open"));
+  byId("link-save").disabled = byId("link-forget").disabled = !result;
   byId("link-next").disabled = !open;
   if (problem) status.refuse(problem, button(say.retry, relink));
   else if (result) status.show(say.link.found(rows.length, open, rows.filter(choiceOf).length));
@@ -99,13 +159,14 @@ function draw() {
   keepingFocus(() => byId("link-controls").replaceChildren(...menus));
   a.draw();
   b.draw();
-  drawRows();
-  drawStatus();
+  drawDecisions();
 }
 
 // Two files that come together are A and B. One alone is A, or B if there is an A already.
+const nextBox = () => (a.file ? b : a);
+
 function openFile(file, second) {
-  (second || !a.file ? a : b).open(file);
+  (second ? a : nextBox()).open(file);
   if (second) b.open(second);
 }
 
@@ -130,7 +191,12 @@ export const link = {
   start() {
     startRows(drawStatus);
     byId("link-save").addEventListener("click", saveResult);
-    addEventListener("beforeunload", (event) => hasUnsaved() && event.preventDefault());
+    byId("link-forget").addEventListener("click", forgetWork);
+    addEventListener("beforeunload", (event) => wouldBeLost() && event.preventDefault());
+  },
+
+  open() {
+    loading ??= load();
   },
 
   draw,
@@ -139,6 +205,6 @@ export const link = {
 
   useList(name) {
     const list = ownLists.get(name);
-    openFile(new File([list.bytes], list.name));
+    nextBox().open(new File([list.bytes], list.name), list.options);
   },
 };

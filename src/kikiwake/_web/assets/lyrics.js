@@ -10,7 +10,7 @@ import { drawSong, revealChosen } from "./song.js";
 import { asText, isTimed, looksTimed, nameOf } from "./song-file.js";
 import { Status } from "./status.js";
 import { recall, remember } from "./storage.js";
-import { afterPause, button, byId, keepingFocus, onFileChosen, onFileDropped } from "./widgets.js";
+import { afterPause, button, byId, keepingFocus, onFileChosen, onFileDropped, redrawList } from "./widgets.js";
 
 const PAUSE_MS = 250;
 const STEPS_STORED = 30;
@@ -169,8 +169,8 @@ function drawResult() {
   const { bans } = draft.state;
   const banOf = (word) =>
     button(`${word} ✕`, () => change({ bans: bans.filter((ban) => ban !== word) }), { "aria-label": say.lyrics.allow(word) });
-  byId("banned").replaceChildren(...(bans.length ? [element("span", "soft", say.lyrics.banned), ...bans.map(banOf)] : []));
-  keepingFocus(() => drawSong(song, chosen, actions));
+  redrawList(byId("banned"), bans.length ? [element("span", "soft", say.lyrics.banned), ...bans.map(banOf)] : [], byId("lyrics-undo"));
+  keepingFocus(() => drawSong(song, chosen, actions), () => document.querySelector(".part[aria-expanded=true]") ?? byId("lyrics-undo"));
   byId("with-original").parentElement.hidden = isTimed(song);
   enableHandOver();
 }
@@ -221,12 +221,12 @@ function pasteTimed(event) {
 
 export const lyrics = {
   start() {
-    const writeSoon = afterPause(PAUSE_MS, () => isCurrent || working || write());
-    source.addEventListener("input", () => {
+    const writeSoon = afterPause(PAUSE_MS, () => isCurrent || working || byId("lyrics").hidden || write());
+    source.addEventListener("input", (event) => {
       // An answer that is on its way is for the text before this edit.
       status.cancel();
       [isCurrent, working, chosen] = [false, null, null];
-      draft.type(withLyrics(source.value));
+      draft.type(withLyrics(source.value), event.isComposing);
       enableHandOver();
       writeSoon();
     });
@@ -250,6 +250,7 @@ export const lyrics = {
   },
 
   draw,
+  leave: () => status.cancel(),
   useList: (name) => change({ settings: String(withSetting(settings(), "list", [name])) }),
 
   onKey(event) {

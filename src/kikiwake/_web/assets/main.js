@@ -20,6 +20,7 @@ function modeOfAddress() {
 }
 
 function open() {
+  if (mode !== MODES[modeOfAddress()]) mode?.leave?.();
   mode = MODES[modeOfAddress()];
   for (const [name, one] of Object.entries(MODES)) {
     byId(name).hidden = one !== mode;

@@ -1,9 +1,9 @@
 // The dialog in which a reader adds a word list, and sees what was read from it.
-import { discard, keep, ownLists, ownName, remove, upload } from "./catalog.js";
+import { add, discard, followOtherTabs, freeName, ownLists, ownName, remove, upload } from "./catalog.js";
 import { requireSmall } from "./client.js";
 import { describe, say } from "./language.js";
 import { Status } from "./status.js";
-import { afterPause, button, byId, onFileChosen, onFileDropped } from "./widgets.js";
+import { afterPause, button, byId, onFileChosen, onFileDropped, onTypedOver, redrawList } from "./widgets.js";
 
 const PAUSE_MS = 600;
 const PLACES_SHOWN = 5;
@@ -11,18 +11,43 @@ const dialog = byId("lists");
 const status = new Status(byId("list-status"), byId("list-summary"));
 let source; // The file, or the pasted text as one.
 let candidate; // What the server read from it.
-let onRemoved;
+let onChanged;
+const removed = new Set(); // The lists that Undo can bring back, until the page is closed.
 
-function drawOwnLists() {
-  const rows = [...ownLists.values()].map((list) => {
-    const removal = button(say.lists.remove, async () => {
+function warnUnless(isKept) {
+  if (!isKept) byId("alert").replaceChildren(say.notKept);
+}
+
+function afterChange() {
+  drawOwnLists();
+  onChanged();
+}
+
+function rowOf(list) {
+  const isRemoved = removed.has(list);
+  const toggle = async () => {
+    action.onclick = null; // A second click must not add the list twice.
+    if (isRemoved) {
+      const { isKept } = await add(list);
+      removed.delete(list);
+      afterChange();
+      warnUnless(isKept);
+    } else {
       await remove(list);
-      drawOwnLists();
-      onRemoved();
-    });
-    return element("li", "row", element("span", "", say.lists.entry(list.name, list.read.entries)), removal);
-  });
-  byId("own-lists").replaceChildren(...rows);
+      removed.add(list);
+      afterChange();
+    }
+  };
+  const action = button(isRemoved ? say.undo : say.lists.remove, null);
+  action.onclick = toggle;
+  const label = isRemoved ? say.lists.removed(list.name) : say.lists.entry(list.name, list.read.entries);
+  return element("li", "row", element("span", isRemoved ? "soft" : "", label), action);
+}
+
+// A removed list keeps its place, so that the next one's Remove does not come under the pointer.
+function drawOwnLists() {
+  const lists = [...ownLists.values(), ...removed].sort((a, b) => a.name.localeCompare(b.name));
+  redrawList(byId("own-lists"), lists.map(rowOf), byId("list-source"));
 }
 
 // What was skipped or looks wrong in a file, apart from the warnings with the codes in `leftOut`.
@@ -83,14 +108,26 @@ async function readSource() {
     return status.refuse(outcome.problem);
   }
   setCandidate(outcome.answer);
-  status.show(say.lists.found(candidate.name, candidate.read.entries));
+  const name = nameOf(candidate);
+  status.show(say.lists.found(candidate.name, candidate.read.entries), freeName(name) === name ? "" : ` ${say.lists.renamed(freeName(name))}`);
+}
+
+const nameOf = ({ name, options }) => (options.sheet ? `${name} (${options.sheet})` : name);
+
+// The settings under How to read it belong to the source that they were given for.
+function dropSource() {
+  if (!source) return;
+  source = null;
+  for (const field of byId("list-options").querySelectorAll("input")) field.value = "";
 }
 
 function takePasted() {
   const pasted = byId("list-source").value;
+  if (!pasted.trim()) return source?.isPasted && dropSource();
+  if (!source?.isPasted) dropSource();
   let number = 1;
   while (ownLists.has(ownName(say.lists.pastedName(number)))) number += 1;
-  source = pasted.trim() ? { file: new File([pasted], say.lists.pastedName(number)), isPasted: true } : null;
+  source = { file: new File([pasted], say.lists.pastedName(number)), isPasted: true };
 }
 
 export function addList(file) {
@@ -98,20 +135,24 @@ export function addList(file) {
   if (!dialog.open) dialog.showModal();
   if (file) {
     byId("list-source").value = "";
+    dropSource();
     source = { file };
   }
   readSource();
 }
 
-export function startListDialog(use, afterRemoval) {
-  onRemoved = afterRemoval;
+export function startListDialog(use, draw) {
+  onChanged = draw;
+  followOtherTabs(afterChange);
   const readSoon = afterPause(PAUSE_MS, readSource);
   byId("open-lists").addEventListener("click", () => addList());
   onFileChosen(byId("list-open"), byId("list-file"), addList);
   onFileDropped(dialog, addList);
   byId("list-source").addEventListener("input", takePasted);
+  onTypedOver(byId("list-source"), () => source?.isPasted && dropSource());
   for (const field of [byId("list-source"), byId("list-options")]) {
     field.addEventListener("input", () => {
+      status.cancel();
       byId("list-use").disabled = true;
       readSoon();
     });
@@ -123,14 +164,13 @@ export function startListDialog(use, afterRemoval) {
     setCandidate(null);
   });
   byId("list-use").addEventListener("click", async () => {
-    const [list, replaced] = [candidate, ownLists.get(ownName(candidate.name))];
+    const list = { ...candidate, name: nameOf(candidate) };
     candidate = source = null;
     byId("list-use").disabled = true;
-    if (replaced) discard(replaced);
-    const isKept = await keep(list);
+    const { name, isKept } = await add(list);
     byId("list-form").reset();
     dialog.close();
-    use(ownName(list.name));
-    if (!isKept) byId("alert").replaceChildren(say.notKept);
+    use(name);
+    warnUnless(isKept);
   });
 }

@@ -1,12 +1,12 @@
 // The Words mode: it searches as you type. Its settings are those of the address.
-import { currentAddress, goTo, settle, typeInto } from "./address.js";
+import { amend, currentAddress, goTo, settle, startOver, typeInto } from "./address.js";
 import { filtersOf, offer, withList } from "./catalog.js";
 import { call } from "./client.js";
 import { Controls, withSetting } from "./controls.js";
 import { say } from "./language.js";
 import { copy } from "./output.js";
 import { Status } from "./status.js";
-import { afterPause, alignmentOf, button, byId, isTyping, keepingFocus, percent } from "./widgets.js";
+import { afterPause, alignmentOf, button, byId, isTyping, keepingFocus, onTypedOver, percent, redrawList } from "./widgets.js";
 
 const PAUSE_MS = 60;
 const MAX_QUERY_CHARACTERS = 64;
@@ -14,6 +14,7 @@ const LONGEST_IN_ADDRESS = 640;
 const DEFAULT_COUNT = "20";
 const SPELLINGS_SHOWN = 4;
 const RARER_SETTINGS = ["k", "min_similarity", "max_distance", "unique", "exclude_same"];
+const SETTINGS = ["q", "list", "profile", "match", "familiarity", "where", ...RARER_SETTINGS];
 const EXAMPLES = {
   alike: "q=ありがとう&list=common&exclude_same=true",
   rhyme: "q=最高&list=common&profile=rhyme",
@@ -28,16 +29,31 @@ let pasted = ""; // The box drops line breaks, and Lyrics needs them.
 let sendToLyrics;
 
 function settings() {
-  const address = currentAddress();
+  // An address may have gained other parameters on its way, and the API would refuse them.
+  const address = new URLSearchParams([...currentAddress()].filter(([name]) => SETTINGS.includes(name)));
   if (address.has("match")) address.set("match", address.get("match").toLowerCase());
-  address.delete("lang"); // Old addresses hold their sender's language.
   return address;
 }
+
+// Another server may have other defaults, so the address names the list and the profile that were used.
+function nameDefaults() {
+  const address = settings();
+  for (const [name, [first]] of Object.entries({ list: offer.lists, profile: offer.profiles })) {
+    if (first && !address.get(name)) address.set(name, first);
+  }
+  if (address.size !== settings().size) amend(address);
+}
+
+const profileOf = (address) => address.get("profile") || offer.profiles[0];
+const hasThreshold = (address) => address.get("min_similarity") || address.get("max_distance");
 
 // A pasted page of text would make an address that the server cannot take on a reload.
 const withQuery = (before) => withSetting(before, "q", [[...box.value].slice(0, LONGEST_IN_ADDRESS).join("")]);
 
 function change(next) {
+  // Rhyme has its own way to match, and all the hits can be had only within a threshold.
+  if ((profileOf(next) === "rhyme") !== (profileOf(settings()) === "rhyme")) next.delete("match");
+  if (next.get("k") === "all" && !hasThreshold(next)) next.delete("k");
   goTo(withQuery(next));
   drawControls();
   search();
@@ -46,10 +62,9 @@ function change(next) {
 function drawControls() {
   const controls = new Controls("words", settings(), change);
   const list = settings().get("list") || offer.lists[0];
-  const profile = settings().get("profile") || offer.profiles[0];
+  const profile = profileOf(settings());
   const plain = (values) => values.map((value) => [value, value]);
-  const hasThreshold = settings().get("min_similarity") || settings().get("max_distance");
-  const counts = [...plain(["10", "20", "50", "100"]), ...(hasThreshold ? [["all", say.words.allHits]] : [])];
+  const counts = [...plain(["10", "20", "50", "100"]), ...(hasThreshold(settings()) ? [["all", say.words.allHits]] : [])];
   const shares = ["0.5", "0.6", "0.7", "0.8", "0.9"].map((share) => [share, percent(share)]);
   keepingFocus(() => {
     byId("words-controls").replaceChildren(
@@ -70,7 +85,8 @@ function drawControls() {
 }
 
 function hitOf(hit) {
-  const word = button(hit.word, () => copy(hit.word, word), { lang: "ja" });
+  const id = `hit-${JSON.stringify([hit.word, hit.reading, hit.fields])}`;
+  const word = button(hit.word, () => copy(hit.word, word), { id, lang: "ja" });
   const more = [hit.spellings.slice(0, SPELLINGS_SHOWN).join("、"), ...Object.values(hit.fields)];
   const details = element("div", "soft", [hit.reading, ...more].filter(Boolean).join(" · "));
   details.lang = "ja";
@@ -82,7 +98,8 @@ function hitOf(hit) {
 }
 
 function drawHits(hits) {
-  byId("hits").replaceChildren(...hits.map(hitOf));
+  redrawList(byId("hits"), hits.map(hitOf), box);
+  byId("legend-figures").textContent = hits.some((hit) => hit.rhyme_morae) ? say.words.rhymeLegend : say.words.distanceLegend;
   byId("legend").hidden = !hits.length;
 }
 
@@ -121,8 +138,9 @@ async function search() {
   );
   if (!outcome) return;
   drawHits(outcome.answer?.hits ?? []);
-  if (outcome.problem) status.refuse(outcome.problem);
-  else status.show(say.words.found(outcome.answer.readings.join(" / "), outcome.answer.hits.length));
+  if (outcome.problem) return status.refuse(outcome.problem);
+  nameDefaults();
+  status.show(say.words.found(outcome.answer.readings.join(" / "), outcome.answer.hits.length));
 }
 
 function takeQuery() {
@@ -131,11 +149,21 @@ function takeQuery() {
   search();
 }
 
+// To switch to another window is no sign that the query is finished.
+function leaveBox() {
+  if (byId("words").hidden || document.activeElement === box) return;
+  typeInto(withQuery(settings()));
+  settle();
+}
+
 export const words = {
   start(toLyrics) {
     sendToLyrics = toLyrics;
     const takeSoon = afterPause(PAUSE_MS, takeQuery);
     box.addEventListener("input", takeSoon);
+    box.addEventListener("input", () => box.value || startOver());
+    onTypedOver(box, startOver);
+    box.addEventListener("blur", leaveBox);
     box.addEventListener("paste", (event) => (pasted = event.clipboardData.getData("text")));
     box.addEventListener("compositionstart", () => (isComposing = true));
     box.addEventListener("compositionend", () => {
@@ -161,6 +189,7 @@ export const words = {
     search();
   },
 
+  leave: () => status.cancel(),
   useList: (name) => change(withSetting(settings(), "list", [name])),
 
   onKey(event) {

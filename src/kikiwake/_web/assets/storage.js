@@ -45,23 +45,3 @@ export function rememberDecision(key, decision) {
 export function onDecisionOfOtherTab(take) {
   addEventListener("storage", ({ key, newValue }) => key?.startsWith(DECISION) && take(key.slice(DECISION.length), JSON.parse(newValue)));
 }
-
-// Word lists are too large for localStorage.
-function withLists(mode, act) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open("kikiwake");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("lists", { keyPath: "name" });
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction("lists", mode);
-      const request = act(transaction.objectStore("lists"));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-      opening.result.close();
-    };
-  });
-}
-
-export const recallLists = () => withLists("readonly", (lists) => lists.getAll()).catch(() => []);
-export const rememberList = (list) => withLists("readwrite", (lists) => lists.put(list)).then(() => true, () => false);
-export const forgetList = (name) => withLists("readwrite", (lists) => lists.delete(name)).then(() => true, () => false);

@@ -5,13 +5,14 @@ import { asFields, Controls, withSetting } from "./controls.js";
 import { openCorrection } from "./correction.js";
 import { carryOver, followOtherTabs, record, withDecisions } from "./decisions.js";
 import { Draft } from "./draft.js";
+import { bytesOf, upgrade, withLineFeeds } from "./earlier-transcript.js";
 import { say } from "./language.js";
 import { copy, save } from "./output.js";
 import { addList } from "./own-lists.js";
 import { forServer, fromServer, shifted } from "./places.js";
 import { Status } from "./status.js";
 import { drawTranscript, focusedNumber, focusMatch } from "./transcript.js";
-import { afterPause, button, byId, isTyping, keepingFocus, onFileChosen } from "./widgets.js";
+import { afterPause, button, byId, isAllSelected, isTyping, keepingFocus, onFileChosen } from "./widgets.js";
 
 const PAUSE_MS = 400;
 const GLOSSARY_FILE = /\.(csv|xlsx)$/i;
@@ -19,7 +20,7 @@ const GLOSSARY_FILE = /\.(csv|xlsx)$/i;
 const source = byId("text-source");
 const status = new Status(byId("text-status"), byId("transcript"));
 // `text` has only line feeds, as the box has. `file` keeps the bytes, into which the server writes the changes.
-// Emptying the box sets the file aside, until the text that was `cleared` comes back.
+// Emptying the box or pasting over it sets the file aside, until the text that was `cleared` comes back.
 // A transcript is too large to store again for each step.
 const draft = new Draft("text", { text: "", file: null, cleared: null, settings: "" }, 0, (left) => {
   carryOver(left.text, draft.state.text);
@@ -28,6 +29,7 @@ const draft = new Draft("text", { text: "", file: null, cleared: null, settings:
 let found = { question: null, text: "", matches: [] };
 let matches = [];
 let lastVisited = -1;
+let isPastedOver = false;
 
 const settings = () => new URLSearchParams(draft.state.settings);
 // A whole dictionary is no glossary: nearly every word sounds like another in it.
@@ -110,11 +112,12 @@ function draw() {
   find();
 }
 
-function takeTyping() {
+function takeTyping(event) {
   const [before, text] = [draft.state, source.value];
-  const cleared = !text && openedFile() ? before.text : before.cleared;
+  const cleared = (!text || isPastedOver) && openedFile() ? before.text : before.cleared;
+  isPastedOver = false;
   carryOver(before.text, text);
-  draft.type({ text, cleared: text === cleared ? null : cleared });
+  draft.type({ text, cleared: text === cleared ? null : cleared }, event.isComposing);
   // The matches on show have moved, so none can be decided until they are drawn again.
   status.cancel();
   byId("transcript").inert = byId("text-accept-rest").disabled = true;
@@ -129,14 +132,15 @@ async function openFile(chosen) {
   const { text, encoding, bytes } = outcome.answer;
   found = { question: null, text: "", matches: [] };
   lastVisited = -1;
-  change({ text: text.replace(/\r*\n|\r/g, "\n"), file: { name: chosen.name, encoding, bytes }, cleared: null });
+  change({ text: withLineFeeds(text), file: { name: chosen.name, encoding, bytes }, cleared: null });
 }
 
-// Hands the mended transcript to `take`, as a Blob. `form` has the fields of the request that say how it is saved.
-async function mend(form, take) {
+// Hands the mended transcript to `take`, as a Blob. With a `file`, it has that file's form.
+async function mend(take, file, asUtf8) {
   const { text } = draft.state;
-  const json = { ...form, text, changes: forServer(text, having("accepted")) };
+  const changes = forServer(text, having("accepted"));
   try {
+    const json = { text, changes, file: await bytesOf(file, text, asUtf8), as_utf8: asUtf8 };
     await take(await call("mend", { json, asBlob: true, onBusy: () => status.show(say.busy) }));
   } catch (problem) {
     status.refuse(problem, problem.code === "unencodable" ? button(say.text.saveAsUtf8, () => saveMended(true)) : "");
@@ -147,27 +151,30 @@ async function mend(form, take) {
 function saveMended(asUtf8) {
   const file = openedFile();
   const name = (file?.name || "transcript.txt").replace(/(\.[^.]*)?$/, ".mended$1");
-  mend({ file: file?.bytes, as_utf8: asUtf8 }, (mended) => save(mended, name));
+  mend((mended) => save(mended, name), file, asUtf8);
 }
 
 export const text = {
   start() {
+    upgrade(draft);
     source.value = draft.state.text; // The first drawing waits for the server, and typing may not.
     source.addEventListener("input", takeTyping);
-    source.addEventListener("input", afterPause(PAUSE_MS, draw));
+    source.addEventListener("input", afterPause(PAUSE_MS, () => byId("text").hidden || draw()));
+    source.addEventListener("paste", () => (isPastedOver = isAllSelected(source)));
     followOtherTabs(afterPause(0, () => byId("text").hidden || draw()));
     onFileChosen(byId("text-open"), byId("text-file"), openFile);
     byId("text-next").addEventListener("click", goToNext);
     byId("text-accept-rest").addEventListener("click", () => decide(having("open"), "accepted"));
-    byId("text-copy").addEventListener("click", ({ target }) => mend({}, async (mended) => copy(await mended.text(), target)));
+    byId("text-copy").addEventListener("click", ({ target }) => mend(async (mended) => copy(await mended.text(), target)));
     byId("text-save").addEventListener("click", () => saveMended(false));
   },
 
   draw,
   openFile,
+  leave: () => status.cancel(),
 
   useList(name) {
-    found.question = null; // A new list may have the name of the one that it replaces.
+    found.question = null; // A new list may have the name of one that was removed.
     change({ settings: String(withSetting(settings(), "list", [name])) });
   },
 

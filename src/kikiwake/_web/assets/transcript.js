@@ -37,7 +37,7 @@ export function drawTranscript(text, matches, press) {
     keepingFocus(() => {
       nodes = matches.map((match, at) => matchOf(match, at, press));
       byId("transcript").replaceChildren(...between(0), ...nodes.flatMap((node, at) => [node, ...between(at + 1)]));
-    });
+    }, () => nodes.at(-1)?.querySelector("button") ?? byId("text-undo"));
   }
   matches.forEach(({ verdict }, at) => {
     if (nodes[at].className === `match ${verdict}`) return;

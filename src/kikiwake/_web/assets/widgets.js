@@ -16,10 +16,27 @@ export function alignmentOf(steps) {
 }
 
 // Drawing replaces nodes, so the focus goes to the new node that has the old one's id.
-export function keepingFocus(draw) {
-  const { id } = document.activeElement;
+// If there is none, it goes to the node that `fallback` gives.
+export function keepingFocus(draw, fallback) {
+  const focused = document.activeElement;
   draw();
-  if (id && document.activeElement.id !== id) byId(id)?.focus({ preventScroll: true });
+  if (!focused.isConnected) (byId(focused.id) ?? fallback?.())?.focus({ preventScroll: true });
+}
+
+// If the button that has the focus is gone, the one in its place gets it, or else `otherwise`.
+export function redrawList(list, nodes, otherwise) {
+  const buttons = () => [...list.querySelectorAll("button")];
+  const at = buttons().indexOf(document.activeElement);
+  keepingFocus(() => list.replaceChildren(...nodes), () => buttons()[at] ?? buttons().at(-1) ?? otherwise);
+}
+
+export const isAllSelected = (box) => box.selectionStart === 0 && box.selectionEnd === box.value.length;
+
+// Calls `act` just before all the text of a box is typed or pasted over.
+export function onTypedOver(box, act) {
+  for (const type of ["beforeinput", "compositionstart"]) {
+    box.addEventListener(type, (event) => !event.isComposing && box.value && isAllSelected(box) && act());
+  }
 }
 
 export function afterPause(milliseconds, act) {
