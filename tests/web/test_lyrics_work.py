@@ -124,7 +124,7 @@ def test_english_is_labelled_in_its_own_words(page):
 def test_words_may_be_let_cross_a_space(page):
     write(page, "だいせい こう")
     expect(words(page)).to_have_count(2)
-    page.click("#lyrics summary")
+    page.click("#lyrics summary[data-text=moreOptions]")
     page.check("#lyrics-cross_breaks")
     expect(words(page)).to_have_text(["大成功"])
 
