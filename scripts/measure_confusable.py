@@ -5,6 +5,11 @@
 The table has the columns first and second, which are brand names without their dosage forms. The
 text file has other brand names, one a line. The list is all the names of both files.
 
+Our pairs were collected by a model, before any was scored, from the Ministry of Health's notice of
+2008-12-04, PMDA's 医療安全情報 No. 69, yakuzaic.com/archives/2976 and nine other pages. Our other
+names are the 404 further brands in katakana in data/brand_names_ja.json of
+github.com/mizuking796/kusuri at 02a61ff.
+
 A pair is caught if either name lists the other. A pair that is listed from both sides is read once.
 The longer the list is, the fewer pairs the nearest few names catch.
 """
