@@ -5,10 +5,11 @@ record or the environment names is also masked wherever else it turns up, such a
 """
 
 import functools
+import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from kikiwake._base.jsonable import jsonable
@@ -65,6 +66,9 @@ _VALUE_IN_TEXT = re.compile(r"[\w+/=.~@!#$%^*-]{8,}", re.ASCII)
 # A value with none of these may be code or prose, as in `password = my_password`.
 _UNLIKE_A_WORD = re.compile("[0-9=-]")
 
+# A shorter piece gives little of a secret away.
+_PIECE = re.compile(r"[^\W_]{4,}")
+
 _remembered: set[str] = set()
 
 
@@ -117,6 +121,24 @@ _NO_SECRETS = _Secrets([])
 
 def masked(value: Any, beside: Any = None) -> Any:
     return Masker().mask(value, beside)
+
+
+def piece_masker(plain: Any, shown: Any) -> Callable[[str], str]:
+    """For a text that quotes `plain`, and may have cut, split or lower-cased a secret in it.
+
+    `shown` is `plain` with its secrets masked. The function masks each word that only they hold.
+    """
+    words, shown_words = (
+        set(_PIECE.findall(json.dumps(value, ensure_ascii=False).casefold()))
+        for value in (plain, shown)
+    )
+    hidden = " ".join(words - shown_words)
+
+    def mask(piece: re.Match[str]) -> str:
+        word = piece[0].casefold()
+        return MASK if word not in shown_words and word in hidden else piece[0]
+
+    return lambda text: _PIECE.sub(mask, text)
 
 
 @functools.lru_cache(maxsize=4096)

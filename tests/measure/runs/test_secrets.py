@@ -157,3 +157,26 @@ def test_labels_and_ids_that_are_masked_alike_do_not_pass_for_equal(path):
 def test_a_metric_named_like_a_secret_keeps_its_score(path):
     kw.Evaluate([{"n": 1}], {"leaks_password": lambda e, p: 0.5}, save_to=path)(lambda n: n)
     assert kw.load_run(path).scores == {"leaks_password": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("secret", "field"),
+    [
+        ("sk-proj-Ab3dEf6hIj9kLm2nOp5qRs8t", "note"),
+        ("Tr0ub4dor&Xyzzy3", "password"),
+        ("9f8e7d6c5b4a39281706f5e4", "api_key"),
+    ],
+)
+def test_feedback_keeps_no_piece_of_a_secret(tmp_path, secret, field):
+    combined = metrics.weighted((1, metrics.token_f1), (1, metrics.exact_match))
+    chosen = [metrics.exact_match, metrics.token_f1, combined]
+    evaluate = kw.Evaluate([{"n": 0, field: secret, "answer": "Kyoto"}], chosen)
+    run = evaluate(lambda n: f"Surely the thing that you were asking for is {secret}")
+    run.save(tmp_path / "run.jsonl")
+    run.to_csv(tmp_path / "run.csv")
+    write_report(tmp_path / "run.html", [run])
+    pieces = [secret[at : at + 5].lower() for at in range(3, len(secret) - 4)]
+    for name in ("run.jsonl", "run.csv", "run.html"):
+        written = (tmp_path / name).read_text("utf-8").lower()
+        assert [piece for piece in pieces if piece in written] == []
+        assert "missing: kyoto. not needed: surely, the, thing" in written

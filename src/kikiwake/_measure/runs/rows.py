@@ -1,12 +1,12 @@
 """One row of a run, the header of a run, and a row as the JSON that is written."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from kikiwake._base.jsonable import jsonable
-from kikiwake._base.masking import Masker
+from kikiwake._base.masking import Masker, piece_masker
 from kikiwake._base.user_code import name_of
 from kikiwake._measure.examples import Example, Prediction
 from kikiwake._measure.runs.type_notes import Note, note_of, with_masks
@@ -78,6 +78,9 @@ def row_to_json(row: Row, masker: Masker) -> dict[str, Any]:
     values = _values_of(row)
     plain = {part: jsonable(value) for part, value in values.items()}
     written = masker.mask_json(plain)
+    given, shown = ([record.get(part) for part in _USERS_VALUES] for record in (plain, written))
+    if given != shown:
+        _mask_in_reasons(written, piece_masker(given, shown))
     types = {}
     for part in (part for part in _USERS_VALUES if part in values):
         note = note_of(values[part]) if row._types is None else row._types.get(part)
@@ -102,6 +105,15 @@ def row_to_json(row: Row, masker: Masker) -> dict[str, Any]:
     if row.cluster is not None:
         line["cluster"] = row.cluster
     return line | {"types": types}
+
+
+def _mask_in_reasons(record: dict[str, Any], mask: Callable[[str], str]) -> None:
+    """Apply `mask` to a row's error, and to all that its metrics said of it."""
+    for key in record.keys() & {"error", "feedback", "why"}:
+        record[key] = mask(str(record[key]))
+    for key in record.keys() & {"scores", "unscored", "parts"}:
+        for entry in record[key]:
+            _mask_in_reasons(entry, mask)
 
 
 def _values_of(row: Row) -> dict[str, Any]:
