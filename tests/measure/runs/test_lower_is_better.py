@@ -124,3 +124,21 @@ def test_the_command_gates_and_counts_in_the_right_direction(cli, tmp_path):
     assert (done.returncode, json.loads(done.stdout)["score"]) == (1, 1 / 3)
     kw.Evaluate([{"id": 1, "answer": "abcd"}], metrics.cer)(lambda id: "abcd").save(tmp_path / "a")
     assert "1 better, 0 worse" in cli("compare", "bad.jsonl", "a").stdout
+
+
+@pytest.mark.filterwarnings("ignore::kikiwake.KikiwakeWarning")
+@pytest.mark.parametrize(
+    ("score", "limit", "failure_score"),
+    [(10, {"at_most": 20}, 21), (-0.1, {"at_least": -0.5}, -0.51), (0.5, {"at_least": -1}, -1.01)],
+)
+def test_crashes_do_not_pass_a_limit_that_is_past_the_worst_score_seen(score, limit, failure_score):
+    metric = metrics.metric(lambda example, pred: pred, lower_is_better="at_most" in limit)
+
+    def crashing(n):
+        return [score, score, score][n]
+
+    with pytest.raises(AssertionError, match="17 rows of crashing have no answer"):
+        kw.Evaluate(DEVSET, metric)(crashing).require(**limit)
+    assert (
+        kw.Evaluate(DEVSET, metric, failure_score=failure_score)(crashing).require(**limit) is None
+    )

@@ -10,7 +10,7 @@ from kikiwake._measure.runs.baseline import as_scored_today
 from kikiwake._measure.runs.comparison import Comparison, compare_pair, count_worse, metric_mismatch
 from kikiwake._measure.runs.figures import Figures
 from kikiwake._measure.runs.rows import masked_rows
-from kikiwake._measure.score import reaches
+from kikiwake._measure.score import Scale, reaches
 
 _ROWS_SHOWN = 5
 _LONGEST_VALUE = 200
@@ -40,7 +40,10 @@ def past_the_limit(
     sample = run.sample(metric)
     lower_is_better = sample.lower_is_better
     limit = limit_for(metric, lower_is_better, at_least, at_most)
-    if limit is None or reaches(sample.value, limit, lower_is_better):
+    if limit is None:
+        return
+    if reaches(sample.value, limit, lower_is_better):
+        yield from _passing_without_an_answer(run, metric, limit)
         return
     side = "over" if lower_is_better else "under"
     yield f"{metric} is {sample.value:.4f} {sample.interval:.3f}, which is {side} {limit:g}."
@@ -49,6 +52,19 @@ def past_the_limit(
     for index in worst[:_ROWS_SHOWN]:
         if index == worst[0] or not reaches(sample.means[index], limit, lower_is_better):
             yield from _describe(run, index, metric, f"{sample.means[index]:.3f}")
+
+
+def _passing_without_an_answer(run: Figures, metric: str, limit: float) -> Iterator[str]:
+    """A time or a cost has no worst score, and the worst that was seen may be within the limit."""
+    scores = [row.scores[metric] for row in run.rows if metric in row.scores]
+    lower_is_better, worst = Scale.of(scores)
+    count = sum(getattr(score, "is_forfeit", False) and score == worst for score in scores)
+    if count and not reaches(limit, worst, lower_is_better):
+        yield (
+            f"{count:,} rows of {run.name} have no answer. Each is scored {worst:g}, which is "
+            f"better than the limit of {limit:g}, so {metric} cannot pass. Mend them, or set "
+            f"failure_score.{run.first_causes}"
+        )
 
 
 def against_the_baseline(
