@@ -129,6 +129,16 @@ def test_long_answers_show_where_they_differ_and_open_whole(open_report, run_of,
     assert answer.text_content() == f"prediction {opening}Rome{tail}"
 
 
+@pytest.mark.parametrize("wrap", [str, lambda text: {"answer": text}])
+def test_a_long_answer_shows_where_it_differs_from_its_gold(open_report, run_of, wrap):
+    def text(city):
+        return "So it goes. " * 200 + city + " It is so." * 200
+
+    devset = [{"n": 0, "answer": text("Paris")}]
+    page = open_report([run_of(devset, lambda n: wrap(text("Rome")), "a")])
+    expect(page.locator(".field:not(.reason) .differs")).to_have_text(["Paris", "Rome"])
+
+
 def test_find_takes_row_numbers_and_either_kana(open_report, run_of):
     words = ["トウキョウ", "おおさか", "route 3", "C++ (new)", "ｶﾞｽ"]
     devset = [{"n": word, "answer": word} for word in words]

@@ -151,7 +151,8 @@ def test_each_metric_is_shown_on_its_own_scale(open_report, run_of):
         "percent": (metric(0, 100, 100, 100), "100, the best seen (3)", 75),
         "log": (metric(-8, -2, -2, -2), "-2, the best seen (3)", 75),
         "errors": (metric(1, 1, 5, 1, lower_is_better=True), "1, the best seen (3)", 25),
-        "share": (metric(0.2, 0.2, 0.6, 0.6), "full marks (0)", 40),
+        "share": (metric(0.2, 0.2, 0.6, 0.6), "scored 1 (0)", 40),
+        "worst stars": (metric(1, 1, 1, 1), "scored 1 (4)", 100),
     }
     metrics = {name: case[0] for name, case in cases.items()}
     page = open_report([run_of(devset_of("xxxx"), lambda n: n, "a", metrics)])
@@ -160,6 +161,23 @@ def test_each_metric_is_shown_on_its_own_scale(open_report, run_of):
         page.locator(".examples [name=metric]").select_option(name)
         expect(page.locator("option[value=full]")).to_have_text(best)
         assert page.locator(".mean").nth(position).evaluate("bar => bar.style.left") == f"{place}%"
+
+
+def test_a_failed_row_is_never_the_best_and_its_score_is_the_one_shown(
+    cli, tmp_path, open_report, run_of
+):
+    seconds = kw.metrics.metric(lambda example, pred: pred, lower_is_better=True, name="seconds")
+    devset = devset_of("xxxx")
+    working = run_of(devset, lambda n: 1000 * n + 1234, "working", seconds)
+    crashing = run_of(devset, lambda n: [10][n], "crashing", seconds)
+    page = open_report([crashing])
+    expect(page.locator("option[value=full]")).to_have_text("10, the best seen (1)")
+    page = open_report([working, crashing])
+    expect(page.locator("body")).to_contain_text("3 failed (scored 4234)")
+    working.save(tmp_path / "a.jsonl")
+    crashing.save(tmp_path / "b.jsonl")
+    compared = cli("compare", tmp_path / "a.jsonl", tmp_path / "b.jsonl")
+    assert "Of the rows of crashing: 3 failed." in compared.stdout
 
 
 def test_a_gap_explains_its_terms_in_its_own_figures(open_report, three_runs):

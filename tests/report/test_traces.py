@@ -52,11 +52,41 @@ def test_steps_of_every_repeat_and_of_a_failed_row(open_report, run_of, tmp_path
     expect(page.locator("img")).to_have_count(0)
 
     page.get_by_role("link", name="#0").click()
-    expect(page.locator(".answer")).to_contain_text(["1 step before the failure"] * 2)
+    expect(page.locator(".answer")).to_contain_text(["1 step up to the failure"] * 2)
     expect(page.locator(".trace b")).to_have_text(["retrieve"] * 2)
     page.get_by_label("Find").fill("どらふと2")
     expect(page.locator(".card .row")).to_have_text(["#2"])
     expect(page.locator(".trace mark")).to_have_text(["ドラフト2"] * 2)
+
+
+def test_the_step_that_failed_is_shown_unless_the_program_recovered(open_report, run_of):
+    @kw.step
+    async def divide(n):
+        return 1 / n
+
+    async def recovering(n):
+        try:
+            return await divide(0)
+        except ZeroDivisionError:
+            return await divide(n)
+
+    run = run_of([{"n": n, "answer": 1} for n in (0, 1)], recovering, "traced", trace=True)
+    assert [[step.outputs for step in row.trace] for row in run.rows] == [[None], [{"output": 1}]]
+    page = open_report([run], "#steps=shown&order=row")
+    expect(page.locator(".trace .field")).to_have_text(["n 0", "n 1", "output 1.0"])
+
+
+@pytest.mark.slow
+def test_a_dspy_predictor_that_failed_is_in_the_trace(run_of):
+    import dspy
+    from dspy.utils import DummyLM
+
+    predict = dspy.Predict("n -> answer")
+    predict.set_lm(DummyLM({"France?": {"answer": "Paris"}}))
+    devset = [{"n": "France?", "answer": "Paris"}, {"n": "Atlantis?", "answer": "None"}]
+    answered, failed = run_of(devset, predict, "dspy", trace=True).rows
+    assert (len(answered.trace), answered.error) == (1, None)
+    assert failed.trace == [(predict, {"n": "Atlantis?"}, None)]
 
 
 @pytest.mark.slow

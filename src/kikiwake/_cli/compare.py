@@ -142,8 +142,11 @@ def _compare_scores(
     as_json: bool,
 ) -> None:
     from kikiwake._measure.runs.comparison import compare_all
+    from kikiwake._measure.runs.figures import shortfall_by
 
     comparisons, choice = compare_all(runs, metric), _choose(runs, metric, weights)
+    for run, summary in zip(runs, choice["runs"], strict=True):
+        summary["shortfall"] = shortfall_by(run, [comparisons[0].metric], sample=None)
     if as_json:
         show_json(
             {
@@ -196,6 +199,9 @@ def _render_choice(choice: dict[str, Any]) -> Iterator["RenderableType"]:
             note += ", the pick"
         table.add_row(plain(run["name"]), f"{run['score']:.3f}", *figures, note)
     yield table
+    for run in choice["runs"]:
+        if run["shortfall"]:
+            yield plain(f"Of the rows of {run['name']}: {run['shortfall']}.", "red")
 
 
 def _render(comparisons: list["Comparison"], rows: int) -> Iterator["RenderableType"]:

@@ -15,7 +15,7 @@ from typing import Any
 from kikiwake._base.locks import fork_safe
 from kikiwake._base.masking import remember_secrets
 from kikiwake._measure.attempts import current_repeat
-from kikiwake._measure.trace import TraceStep, capture
+from kikiwake._measure.trace import TraceStep, capture, note_failed_step
 from kikiwake._measure.usage import UNKNOWN_CALL, Usage, charge
 
 _lock = fork_safe(threading.Lock())
@@ -112,6 +112,7 @@ def _usage_of(model: Any, reply: Any) -> Usage:
 class _Tracing:
     _evaluated: dict[str, Any] = {}  # noqa: RUF012
     _captures: dict[str, tuple[contextlib.ExitStack, list[TraceStep]]] = {}  # noqa: RUF012
+    _predictions: dict[str, tuple[Any, Any]] = {}  # noqa: RUF012
 
     def on_evaluate_start(self, call_id: str, instance: Any, inputs: dict[str, Any]) -> None:
         self._evaluated[call_id] = inputs["program"]
@@ -120,11 +121,16 @@ class _Tracing:
         self._evaluated.pop(call_id, None)
 
     def on_module_start(self, call_id: str, instance: Any, inputs: Any) -> None:
+        if isinstance(instance, sys.modules["dspy"].Predict):
+            self._predictions[call_id] = instance, inputs.get("kwargs", inputs)
         if any(instance is program for program in self._evaluated.copy().values()):
             stack = contextlib.ExitStack()
             self._captures[call_id] = stack, stack.enter_context(capture())
 
     def on_module_end(self, call_id: str, outputs: Any, exception: BaseException | None) -> None:
+        # DSPy leaves a predictor that raised out of its trace.
+        if (call := self._predictions.pop(call_id, None)) and exception:
+            note_failed_step(exception, *call)
         if call_id not in self._captures:
             return
         stack, steps = self._captures.pop(call_id)

@@ -31,6 +31,18 @@ def capture() -> Iterator[list[TraceStep]]:
         steps[:] = [TraceStep(*step) for step in steps]
 
 
+def note_failed_step(error: BaseException, predictor: Any, inputs: Any) -> None:
+    """The step joins the trace only if the program does not recover from this error."""
+    if captured_steps.get() is not None:
+        vars(error).setdefault("_failed_steps", []).append(TraceStep(predictor, inputs, None))
+
+
+def take_failed_steps(error: BaseException) -> list[TraceStep]:
+    """The steps that this error ended, the innermost first."""
+    steps: list[TraceStep] = vars(error).pop("_failed_steps", [])
+    return steps
+
+
 def _reading(method: Callable[..., Any]) -> Any:
     def read(trace: "WatchedTrace", *arguments: Any) -> Any:
         trace.mark_as_read()

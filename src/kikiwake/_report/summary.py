@@ -110,8 +110,8 @@ def _ranking(board: Board, metric: str, runs: dict[int, RunFacts], has_warning: 
             for path, score in run.parts.items()
             if path.startswith(f"{metric}/") and not holds_pairs(run)
         }
-        shortfall, not_applicable = shortfall_by(run, [metric]), run.not_applicable.get(metric, 0)
-        return Line(runs[number], sample, bar, shortfall, not_applicable, parts)
+        shortfall = shortfall_by(run, [metric], sample)
+        return Line(runs[number], sample, bar, shortfall, run.not_applicable.get(metric, 0), parts)
 
     lines, not_measured = list(map(line, sorted(samples, key=standing))), []
     for number, run in board.runs.items():

@@ -82,7 +82,7 @@ class Comparison:
         """`detectable_loss` in words."""
         if self.detectable_loss is None:
             return "too few examples to be sure of catching any loss"
-        return f"the smallest loss that it would catch is {self.detectable_loss:.2g}"
+        return f"the smallest loss that it would catch is {float(f'{self.detectable_loss:.2g}'):g}"
 
     def __str__(self) -> str:
         metric = f"{self.metric} (lower is better)" if self.lower_is_better else self.metric

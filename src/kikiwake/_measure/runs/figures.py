@@ -16,7 +16,7 @@ from kikiwake._measure.runs.rows import Header, Row
 from kikiwake._measure.runs.samples import Sample
 from kikiwake._measure.runs.scoring import Scorer
 from kikiwake._measure.runs.statistics import Interval
-from kikiwake._measure.score import parts_of
+from kikiwake._measure.score import Scale, parts_of
 from kikiwake._measure.usage import Usage, total_usage
 
 _CAUSES_SHOWN = 3
@@ -111,7 +111,7 @@ class Figures:
 
         Unscored rows are counted for each metric, unless every metric left the same rows unscored.
         """
-        return shortfall_by(self, self.metric_names)
+        return shortfall_by(self, self.metric_names, self._samples[self.metric_names[0]])
 
     @property
     def remarks(self) -> str:
@@ -198,11 +198,16 @@ class Figures:
         return f"<Run {self.name}: {self}>"
 
 
-def shortfall_by(run: Figures, metrics: Sequence[str]) -> str:
-    """The run's `shortfall` as far as it bears on these of its metrics."""
-    failed = [row for row in run.rows if row.error]
-    forfeits = {row.scores[name] for row in failed for name in metrics[:1] if name in row.scores}
-    counts = {f"failed (scored {max(forfeits, default=0):.3g})": len(failed)}
+def shortfall_by(run: Figures, metrics: Sequence[str], sample: Sample | None) -> str:
+    """The run's `shortfall` as far as it bears on these of its metrics.
+
+    `sample` holds the first one's scores as they are shown, and so tells what a failure counts as.
+    """
+    failed, label = [row for row in run.rows if row.error], "failed"
+    if sample and (own := [r.scores[metrics[0]] for r in failed if metrics[0] in r.scores]):
+        scale = Scale.of([score for repeats in sample.scores.values() for score in repeats])
+        label += f" (scored {scale.with_forfeit(max(own)):g})"
+    counts = {label: len(failed)}
     unscored = [names for row in run.rows if (names := [m for m in metrics if m in row.unscored])]
     if all(len(names) == len(metrics) for names in unscored):
         counts["unscored"] = len(unscored)

@@ -35,7 +35,7 @@ from kikiwake._measure.runs.trace_use import (
 )
 from kikiwake._measure.runs.type_notes import NotSaved, Rebuilder
 from kikiwake._measure.score import NOT_APPLICABLE, Score, changed
-from kikiwake._measure.trace import WatchedTrace, capture
+from kikiwake._measure.trace import WatchedTrace, capture, take_failed_steps
 from kikiwake._measure.usage import Meter
 
 Metrics = MetricFunction | Sequence[MetricFunction] | Mapping[str, MetricFunction]
@@ -204,4 +204,6 @@ class Job:
         except HaltError:
             raise
         except (Exception, SystemExit) as error:
+            if row.trace is not None:
+                row.trace += take_failed_steps(error)
             row.error = self.scorer.describe(error, row)

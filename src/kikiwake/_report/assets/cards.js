@@ -55,7 +55,7 @@ function stepNodes(board, steps, reading, others) {
 function traceNodes(board, { steps, error }, reading, others) {
   const isFoundHere = reading.query.patterns.some((pattern) => pattern.test(fold(textsOfSteps(board, steps).join("\n"))));
   const isAlwaysShown = reading.showsSteps || isFoundHere;
-  const count = `${withCommas(steps.length)} ${steps.length === 1 ? "step" : "steps"}${error ? " before the failure" : ""}`;
+  const count = `${withCommas(steps.length)} ${steps.length === 1 ? "step" : "steps"}${error ? " up to the failure" : ""}`;
   const button = element("button", "unfold", `${reading.isUnfolded ? "hide" : "show"} ${count}`);
   button.ariaExpanded = String(reading.isUnfolded);
   if (!isAlwaysShown && !reading.isUnfolded) return [button];
@@ -81,9 +81,21 @@ function wordNode([word, rank, isRight, steps]) {
   return element("div", "word", element("span", isRight ? "right" : "", label), alignment(named));
 }
 
-function answerNode(selection, run, result, answer, reading, others) {
+// With no other run to tell it from, an answer and its long gold are told from each other. This
+// gives the gold under each of the prediction's names, and the answer under the gold's name.
+function acrossTheGold(selection, { fields }, prediction = {}) {
+  const across = { golds: {}, answers: {} };
+  if (selection.shown.length > 1) return across;
+  for (const [name, answer] of Object.entries(prediction)) {
+    const gold = name === "prediction" ? "answer" : name;
+    if (fields[gold]?.length > LONG_TEXT) [across.golds[name], across.answers[gold]] = [fields[gold], answer];
+  }
+  return across;
+}
+
+function answerNode(selection, example, run, answer, reading, others) {
   const { board } = selection;
-  const { repeat, scores = result.scores, prediction = {}, words = [], reasons = {}, unscored = {}, error } = answer;
+  const { repeat, scores = example.results[run].scores, prediction = {}, words = [], reasons = {}, unscored = {}, error } = answer;
   const theirs = (part) => others.map((other) => other?.[part]);
   const node = element("div", "answer");
   if (repeat !== undefined) {
@@ -93,7 +105,7 @@ function answerNode(selection, run, result, answer, reading, others) {
     node.append(line);
   }
   if (board.runs[run].holdsPairs) node.append(...pairNodes(prediction, scores[board.metrics.indexOf("win_rate")], reading));
-  else node.append(...fieldNodes(prediction, "", reading, theirs("prediction")), ...words.map(wordNode));
+  else node.append(...fieldNodes(prediction, "", reading, [...theirs("prediction"), acrossTheGold(selection, example, prediction).golds]), ...words.map(wordNode));
   if (error) node.append(element("div", "field bad", ...textNodes(error, reading, theirs("error"))));
   for (const [metric, why] of Object.entries(unscored)) {
     node.append(element("div", "field bad", ...textNodes(`${metric}: ${why}`, reading)));
@@ -130,7 +142,7 @@ function resultNode(selection, example, run, reading) {
   if (result.answers.length > 1) scores.prepend(element("b", "soft", "mean"));
   node.append(scores);
   for (const [repeat, answer] of result.answers.entries()) {
-    node.append(answerNode(selection, run, result, answer, reading, answersToTellFrom(selection, example, run, repeat)));
+    node.append(answerNode(selection, example, run, answer, reading, answersToTellFrom(selection, example, run, repeat)));
   }
   return node;
 }
@@ -142,7 +154,8 @@ function cardNode(selection, example, { link, isOpened, isUnfolded, showsWholeTe
   const reading = { query, isWhole: isOpened || showsWholeTexts, isUnfolded, showsSteps: showsSteps || query.isRowOnly };
   const row = element("a", "row", `#${example.row}`);
   row.href = link;
-  const given = element("div", "given", row, ...fieldNodes(example.fields, "", reading));
+  const { answers } = acrossTheGold(selection, example, example.results[selection.baseline]?.answers[0].prediction);
+  const given = element("div", "given", row, ...fieldNodes(example.fields, "", reading, [answers]));
   if (isOpened && !showsWholeTexts) row.after(element("button", "cut shorten", "shorten the long texts"));
   const results = selection.shown.map((run) => resultNode(selection, example, run, reading));
   const card = element("article", "card", given, element("div", "results", ...results));

@@ -78,8 +78,9 @@ class BoardView {
       if (control.value !== this.view[control.name]) control.value = this.view[control.name];
     }
     const { board, best, metric, baseline, isAgainstItself } = this.selection;
-    const bestSeen = `${Number(best.toPrecision(6))}, the best seen`;
-    const onOwnScale = board.ranges[metric].is_unit ? {} : { short: `worse than ${bestSeen}`, full: bestSeen };
+    const { is_unit: isUnit } = board.ranges[metric];
+    const end = `${Number(best.toPrecision(6))}${isUnit ? "" : ", the best seen"}`;
+    const onOwnScale = { short: `worse than ${end}`, full: isUnit ? `scored ${end}` : end };
     for (const option of this.all("[name=show] option")) {
       option.dataset.name ??= option.text;
       option.text = `${onOwnScale[option.value] ?? option.dataset.name} (${withCommas(this.selection.counts[option.value])})`;

@@ -11,7 +11,7 @@ class ExampleSelection {
     this.chosen = view.run === "all" ? [...board.runs.keys()] : [positionOf(view.run)];
     this.shown = [...new Set([this.baseline, ...this.chosen])];
     this.isAgainstItself = board.runs.length > 1 && this.shown.length === 1;
-    // Outside 0 to 1, a metric's full marks are unknown, and the best score seen stands for them.
+    // A metric's full marks are unknown, so the filters go by the better end of its range.
     const { lowest, highest } = board.ranges[this.metric];
     this.best = board.lowerIsBetter[this.metric] ? lowest : highest;
 
@@ -55,6 +55,7 @@ class ExampleSelection {
       changes: changes.filter(isKnown),
       isUnpaired: changes.includes(null),
       scores: results.map((result) => result?.scores[this.metric] ?? null).filter(isKnown),
+      hasError: results.some((result) => result?.answers.some(({ error }) => error)),
       hasFailure: results.some((result) => result?.answers.some(hasFailed)),
       // The verdicts of a head to head, one for each repeat.
       verdicts: results[0]?.answers.map((answer) => (answer.scores ?? results[0].scores)[this.metric]) ?? [],
@@ -78,8 +79,8 @@ const FILTERS = {
   better: ({ changes }) => changes.some((change) => change > 0),
   changed: ({ changes }) => changes.some((change) => change !== 0),
   unpaired: ({ isUnpaired }) => isUnpaired,
-  short: ({ scores, isBest }) => !scores.every(isBest),
-  full: ({ scores, isBest }) => scores.length > 0 && scores.every(isBest),
+  short: ({ scores, isBest, hasError }) => hasError || !scores.every(isBest),
+  full: ({ scores, isBest, hasError }) => !hasError && scores.length > 0 && scores.every(isBest),
   lost: ({ verdicts }) => verdicts.includes(0),
   tied: ({ verdicts }) => verdicts.includes(0.5),
   won: ({ verdicts }) => verdicts.includes(1),
