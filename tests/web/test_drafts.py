@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from web.pages import let_time_pass, saved_file
+from web.pages import drop_file, let_time_pass, paste_list, saved_file
 
 GLOSSARY = "会津若松,あいづわかまつ\n猪苗代,いなわしろ\n"
 TEXT = "こんにちは。\r\n次は、愛ず若松です。\r\nその次は、いなわ白です。\r\n"
@@ -64,8 +64,46 @@ def test_the_song_of_a_closed_tab_is_offered_and_undo_skips_half_typed_text(url,
         expect(source).to_have_value(text)
         page.click("#lyrics-undo")
     expect(source).to_have_value("")
+    expect(page.locator("#lyrics-redo")).to_be_focused()
     page.click("#lyrics-redo")
     page.locator(".part").first.click()
     page.click("#ban-word")
     page.locator("#banned button").press("Enter")
     expect(page.locator("#lyrics-undo")).to_be_focused()
+
+
+def test_many_visits_to_one_song_do_not_push_out_another(url, open_page):
+    visits = """async () => {
+      const { recallDrafts, rememberDraft } = await import("./database.js");
+      await rememberDraft("lyrics", { lyrics: "さくら" }, "first");
+      for (let n = 0; n < 25; n++) {
+        await rememberDraft("lyrics", { lyrics: `うさぎおいしかのやま${n}` }, `visit ${n + 10}`);
+      }
+      return (await recallDrafts("lyrics")).map(({ state }) => state.lyrics);
+    }"""
+    kept = open_page(url).evaluate(visits)
+    assert kept == [*(f"うさぎおいしかのやま{n}" for n in range(24, 5, -1)), "さくら"]
+
+
+def test_a_transcript_that_makes_way_for_a_file_is_offered(url, open_page):
+    page = open_page(f"{url}?mode=text")
+    page.fill("#text-source", "手で直した文です。")
+    drop_file(page, "a.txt", TEXT.encode())
+    expect(page.locator("#text-name")).to_contain_text("a.txt")
+    expect(page.locator("#text-drafts button")).to_contain_text(["手で直した文です。"])
+    page.reload()
+    expect(page.locator("#text-drafts button")).to_contain_text(["手で直した文です。"])
+
+
+def test_a_glossary_that_replaces_one_of_its_name_is_searched_afresh(url, open_page):
+    page = open_page(f"{url}?mode=text")
+    page.fill("#text-source", TEXT)
+    paste_list(page, GLOSSARY.splitlines()[0])
+    expect(page.locator(".match")).to_have_count(1)
+    page.click("#to-words")
+    page.click("#open-lists")
+    page.get_by_role("button", name="Remove").click()
+    page.keyboard.press("Escape")
+    paste_list(page, GLOSSARY)
+    page.click("#to-text")
+    expect(page.locator(".match")).to_have_count(2)

@@ -172,6 +172,12 @@ def test_the_work_outlasts_a_reload_and_another_tab_until_it_is_forgotten(page):
     page.click("#link-forget")
     page.click("#link-undo")
     expect(status).to_contain_text("2 decided by you")
+    with page.context.new_page() as tab:
+        tab.goto(page.url)
+        drop_file(tab, "may.csv", VISITORS.encode(), "#link-a")
+        expect(tab.locator("#link-status")).to_contain_text("3 rows")
+    page.goto(f"{page.url}&again")
+    expect(status).to_contain_text("7 rows")
     page.click("#link-forget")
     expect(page.locator("#link-undo")).to_be_focused()
     stored = """async () => {
@@ -190,6 +196,23 @@ def test_it_asks_before_leaving_only_if_the_browser_stores_nothing(page):
     assert page.evaluate(ASKS_BEFORE_LEAVING)
     saved_rows(page)
     assert not page.evaluate(ASKS_BEFORE_LEAVING)
+    expect(page.locator("#link-save")).to_be_focused()
+    page.click("#to-lyrics")
+    expect(page.locator("#alert")).to_contain_text("could not store your work")
+
+
+@pytest.mark.parametrize("column", ["company", "2"])
+def test_a_list_of_ones_own_keeps_its_column(url, open_page, column):
+    page = open_page(f"{url}?mode=link")
+    page.click("#open-lists")
+    page.fill("#list-source", "name,company\n山田太郎,青葉商事\n")
+    page.click("#list-options summary")
+    page.fill("#list-options [name=word_column]", column)
+    page.keyboard.press("Tab")
+    expect(page.locator("#list-summary td").first).to_have_text("青葉商事")
+    page.click("#list-use")
+    expect(page.locator("#link-a-status")).to_contain_text("青葉商事")
+    expect(page.locator("#link-a-word-first")).to_have_value("company")
 
 
 @pytest.mark.parametrize("screen", [{}, PHONE], ids=["desktop", "phone"])

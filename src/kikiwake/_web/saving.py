@@ -9,7 +9,8 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 from kikiwake._base.checkpoints import checkpoint
 from kikiwake._sound.documents.editing import Edit
 
-_LINE_END = re.compile(r"\r*\n|\r")
+# Without the lookbehind, a long run of carriage returns would take quadratic time.
+_LINE_END = re.compile(r"(?<!\r)\r*\n|\r")
 _CHARACTER = re.compile(rf"{_LINE_END.pattern}|.")
 # A comparison fills in about as many cells as the texts' length times their distance.
 _MOST_CELLS = 200_000_000

@@ -3,6 +3,7 @@
 const VERSION = 2;
 const KEYS = { lists: "name", drafts: ["mode", "tab"], links: "key" };
 const MOST_DRAFTS = 20;
+const CHARACTERS_OF_A_TITLE = 10;
 
 // Runs `act` in one transaction, and gives the result of the request that it returns.
 function withStore(name, mode, act) {
@@ -46,30 +47,43 @@ export function updateList(before, after) {
   });
 }
 
-// A duplicated tab inherits sessionStorage, so only a reload keeps the id.
-function idOfTab() {
+// The ids that this tab has had, the present one last. A duplicated tab inherits sessionStorage,
+// and must not write under the same id, so only a reload keeps it.
+function idsOfTab() {
   const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   try {
+    const ids = JSON.parse(sessionStorage.getItem("kikiwake.tabs")) ?? [];
     const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
-    if (!isReload || !sessionStorage.getItem("kikiwake.tab")) sessionStorage.setItem("kikiwake.tab", id);
-    return sessionStorage.getItem("kikiwake.tab");
+    if (!isReload || !ids.length) ids.push(id);
+    sessionStorage.setItem("kikiwake.tabs", JSON.stringify(ids));
+    return ids;
   } catch {
-    return id;
+    return [id];
   }
 }
 
-export const thisTab = idOfTab();
+export const tabIds = idsOfTab();
+export const thisTab = tabIds.at(-1);
 const draftsOf = (mode) => IDBKeyRange.bound([mode, 0], [mode, Infinity]);
 
 // The latest comes first.
 export const recallDrafts = async (mode) => (await read("drafts", (drafts) => drafts.index("age").getAll(draftsOf(mode)))).reverse();
 export const forgetDraft = (mode, tab = thisTab) => write("drafts", (drafts) => drafts.delete([mode, tab]));
 
+// Every visit leaves a draft, so an earlier version of some work goes before the only draft of another.
+function leastMissed(oldestFirst) {
+  const workOf = ({ mode, state }) => state[mode]?.slice(0, CHARACTERS_OF_A_TITLE) ?? String(state.files.map((file) => file?.name));
+  const works = oldestFirst.map(workOf);
+  return oldestFirst.find((_, at) => works.includes(works[at], at + 1)) ?? oldestFirst[0];
+}
+
 export function rememberDraft(mode, state, tab = thisTab) {
   return write("drafts", (drafts) => {
+    const byAge = drafts.index("age");
     drafts.put({ mode, tab, state, storedAt: Date.now() });
-    drafts.index("age").getAllKeys(draftsOf(mode)).onsuccess = ({ target }) => {
-      for (const key of target.result.slice(0, -MOST_DRAFTS)) drafts.delete(key);
+    byAge.count(draftsOf(mode)).onsuccess = ({ target: count }) => {
+      if (count.result <= MOST_DRAFTS) return;
+      byAge.getAll(draftsOf(mode)).onsuccess = ({ target }) => drafts.delete([mode, leastMissed(target.result).tab]);
     };
   });
 }

@@ -1,9 +1,8 @@
 // What the reader decided about places in transcripts. Every tab reads and writes the same decisions.
 // Each is filed under what is written at its place and around it, so it holds wherever that text appears.
-import { say } from "./language.js";
+import { warnUnless } from "./not-kept.js";
 import { inOrder, overlap, shifted } from "./places.js";
 import { onDecisionOfOtherTab, recallDecisions, rememberDecision } from "./storage.js";
-import { byId } from "./widgets.js";
 
 const MOST_DECISIONS = 10_000;
 const NEAR = 24;
@@ -29,7 +28,7 @@ export function followOtherTabs(draw) {
 function store(entries) {
   for (const [key, decision] of entries) {
     put(key, decision);
-    if (!rememberDecision(key, decision && { ...decision, storedAt: Date.now() })) byId("alert").replaceChildren(say.notKept);
+    warnUnless(rememberDecision(key, decision && { ...decision, storedAt: Date.now() }));
   }
   for (const key of [...decisions.keys()].slice(0, -MOST_DECISIONS)) {
     put(key, undefined);

@@ -1,6 +1,7 @@
 // The work of one mode: a state that is replaced whole, can be undone, and outlives a reload.
 import { forgetDraft, recallDrafts, rememberDraft, thisTab } from "./database.js";
 import { language, say } from "./language.js";
+import { warnUnless } from "./not-kept.js";
 import { recall, remember } from "./storage.js";
 import { afterPause, button, byId, isTyping, redrawList } from "./widgets.js";
 
@@ -99,10 +100,14 @@ export class Draft {
     box.hidden = !offers.length;
   }
 
+  // A draft that makes way for another is offered beside those of other tabs.
+  setAside() {
+    if (this.state[this.mode].trim()) rememberDraft(this.mode, this.state, `${thisTab} ${Date.now()}`);
+  }
+
   #takeOver(state) {
     const left = this.state;
-    // The draft that makes way is offered in its turn.
-    if (left[this.mode].trim()) rememberDraft(this.mode, left, `${thisTab} ${Date.now()}`);
+    this.setAside();
     this.change(state);
     this.onRestored(left);
   }
@@ -112,12 +117,15 @@ export class Draft {
     this.#lastTyped = -Infinity;
     this.#drawButtons();
     const past = this.stepsStored ? this.#past.slice(-this.stepsStored) : [];
-    const isKept = remember(this.mode, { state, past }) || remember(this.mode, { state });
-    if (!isKept) byId("alert").replaceChildren(say.notKept);
+    warnUnless(remember(this.mode, { state, past }) || remember(this.mode, { state }));
   }
 
   #drawButtons() {
-    byId(`${this.mode}-undo`).disabled = !this.#past.length;
-    byId(`${this.mode}-redo`).disabled = !this.#future.length;
+    const [undo, redo] = [byId(`${this.mode}-undo`), byId(`${this.mode}-redo`)];
+    const focused = document.activeElement;
+    undo.disabled = !this.#past.length;
+    redo.disabled = !this.#future.length;
+    if (focused === undo && undo.disabled) redo.focus();
+    if (focused === redo && redo.disabled) undo.focus();
   }
 }

@@ -3,7 +3,7 @@
 import { asBase64, call } from "./client.js";
 import { record } from "./decisions.js";
 
-export const withLineFeeds = (text) => text.replace(/\r*\n|\r/g, "\n");
+export const withLineFeeds = (text) => text.replace(/(?<!\r)\r*\n|\r/g, "\n");
 
 export function upgrade(draft) {
   const { text, file, accepted = [], rejected = [] } = draft.state;

@@ -155,7 +155,7 @@ export default {
     found: (rows, open, decided) => `${some(rows, "row")}: ${number(open)} left to check, ${number(decided)} decided by you.`,
     lapsed: (count) => `Not applied: ${some(count, "decision")} of yours, whose row or candidates have changed. Go back to the earlier files and settings to restore that work.`,
     discard: "Discard it",
-    forget: "Forget this work",
+    forget: "Forget all link work",
     forgotten: "That work has been removed from this browser.",
     warning: (message) => message,
     views: { "check": "To check", "no match": "No match", "match": "Sure matches" },

@@ -185,7 +185,7 @@ export default {
     found: (rows, open, decided) => `全${number(rows)}行（未確認 ${number(open)}行、確認済み ${number(decided)}行）`,
     lapsed: (count) => `確認済みの${number(count)}行は、行や候補が変わったため反映していません。ファイルと設定を元に戻すと、再び反映されます。`,
     discard: "破棄する",
-    forget: "この作業を消去",
+    forget: "名寄せの作業をすべて消去",
     forgotten: "作業内容をこのブラウザから消去しました。",
     warning: linkWarning,
     views: { "check": "要確認", "no match": "該当なし", "match": "一致" },

@@ -1,8 +1,7 @@
 // What the user decided for the rows of list A. A row is known by its cells, so that a decision
 // outlasts a change of columns, settings or file. One that stops applying is kept, as it may again.
 import { recallLinks, rememberLinks } from "./database.js";
-import { say } from "./language.js";
-import { byId } from "./widgets.js";
+import { warnUnless } from "./not-kept.js";
 
 export const NO_MATCH = "no match";
 
@@ -22,9 +21,8 @@ function put(entries) {
 async function store(entries) {
   put(entries);
   otherTabs.postMessage(entries);
-  if (await rememberLinks(entries)) return;
-  isKept = false;
-  byId("alert").replaceChildren(say.notKept);
+  if (!(await rememberLinks(entries))) isKept = false;
+  warnUnless(isKept);
 }
 
 // Every tab reads and writes the same decisions, and `draw` shows those that another has made.
@@ -84,7 +82,7 @@ export function lapsedIn(rows) {
 }
 
 // Gives the way to undo it.
-export function forget(keys) {
+export function forget(keys = [...decisions.keys()]) {
   const earlier = keys.filter((key) => decisions.has(key)).map((key) => [key, decisions.get(key)]);
   store(earlier.map(([key]) => [key, undefined]));
   return () => store(earlier.filter(([key]) => !decisions.has(key)));

@@ -38,7 +38,7 @@ export class LinkFile {
   open(file, options = {}) {
     this.file = { name: file.name, source: file };
     this.#setHow(options);
-    this.#readAfresh("file");
+    this.#readAfresh("file", { word: options.word_column?.split("+"), reading: options.reading_column?.split("+") });
   }
 
   // What a reload needs, or null if there is no file.
@@ -69,8 +69,8 @@ export class LinkFile {
     list.read = (await upload(list, waiting)).read;
   }
 
-  #readAfresh(what) {
-    [this.#chosen, this.#columns] = [{}, []];
+  #readAfresh(what, chosen = {}) {
+    [this.#chosen, this.#columns] = [chosen, []];
     this.#read(what);
   }
 
@@ -106,7 +106,9 @@ export class LinkFile {
 
   #columnsOf(role) {
     // To choose no column is a choice for the readings, but the names must come from somewhere.
-    if (role === "word" ? this.#chosen.word?.length : this.#chosen.reading) return this.#chosen[role];
+    const isChosen = role === "word" ? this.#chosen.word?.length : this.#chosen.reading;
+    // A column that was given by its number is shown by the name that the server found for it.
+    if (isChosen && this.#chosen[role].every((name) => this.#columns.includes(name))) return this.#chosen[role];
     const joined = this.list?.read.summary.roles[role];
     if (!joined) return role === "word" && this.list ? this.#columns.slice(0, 1) : [];
     return this.#columns.includes(joined) ? [joined] : joined.split("+");

@@ -2,13 +2,14 @@
 import { ownLists } from "./catalog.js";
 import { call } from "./client.js";
 import { Controls } from "./controls.js";
-import { forgetDraft, recallDrafts, rememberDraft, thisTab } from "./database.js";
+import { forgetDraft, recallDrafts, rememberDraft, tabIds } from "./database.js";
 import { defaults } from "./defaults.js";
 import { say } from "./language.js";
 import { asCsv } from "./link-csv.js";
 import { aboutToSave, choiceOf, forget, identify, isOpen, lapsedIn, loadDecisions, wouldBeLost } from "./link-decisions.js";
 import { LinkFile } from "./link-file.js";
 import { drawRows, onKey, showRows, startRows } from "./link-rows.js";
+import { warnUnless } from "./not-kept.js";
 import { save } from "./output.js";
 import { Status } from "./status.js";
 import { button, byId, keepingFocus, percent } from "./widgets.js";
@@ -28,6 +29,7 @@ let result = null;
 let problem = null;
 let loading; // What the browser has stored is read when the mode is first opened.
 let undoForgetting = null;
+let isSaving = false;
 
 const isReady = () => a.list && b.list && !a.same === !b.same;
 
@@ -35,7 +37,7 @@ const workNow = () => ({ files: [a.stored, b.stored], settings: String(settings)
 
 async function storeWork() {
   const work = workNow();
-  if (work.files.some(Boolean) && !(await rememberDraft("link", work))) byId("alert").replaceChildren(say.notKept);
+  if (work.files.some(Boolean)) warnUnless(await rememberDraft("link", work));
 }
 
 function restore(work) {
@@ -44,26 +46,25 @@ function restore(work) {
   b.restore(work.files[1]);
 }
 
-// A reload goes on with this tab's files, and a new tab starts from the latest.
+// A tab goes on with its own files, and a new tab starts from the latest.
 async function load() {
   await loadDecisions(drawDecisions);
   const drafts = await recallDrafts("link");
-  const draft = drafts.find(({ tab }) => tab === thisTab) ?? drafts[0];
+  const own = tabIds.map((id) => drafts.find(({ tab }) => tab === id));
+  const draft = own.findLast(Boolean) ?? drafts[0];
   if (draft && !a.file && !b.file) restore(draft.state);
 }
 
-// Lists of people should not have to stay in a browser, so the copies that other tabs stored go too.
+// Lists of people should not have to stay in a browser, so what other tabs and visits stored goes too.
 async function forgetWork() {
-  const work = workNow();
-  const undo = forget([...result.rows.map(({ key }) => key), ...lapsedIn(result.rows)]);
+  await loading;
+  const [work, drafts] = [workNow(), await recallDrafts("link")];
+  const undo = forget();
   restore({ ...work, files: [null, null] });
-  const names = ({ files }) => String(files.map((file) => file?.name));
-  await forgetDraft("link");
-  for (const { tab, state } of await recallDrafts("link")) {
-    if (names(state) === names(work)) await forgetDraft("link", tab);
-  }
+  await Promise.all(drafts.map(({ tab }) => forgetDraft("link", tab)));
   offerUndo(() => {
     undo();
+    for (const { tab, state } of drafts.toReversed()) rememberDraft("link", state, tab);
     restore(work);
   });
 }
@@ -138,7 +139,7 @@ function drawStatus() {
   const rows = result?.rows ?? [];
   const open = rows.filter(isOpen).length;
   keepingFocus(() => byId("link-notes").replaceChildren(...(result ? notes() : []), ...undoNote()), () => byId("link-a-open"));
-  byId("link-save").disabled = byId("link-forget").disabled = !result;
+  byId("link-save").disabled = !result;
   byId("link-next").disabled = !open;
   if (problem) status.refuse(problem, button(say.retry, relink));
   else if (result) status.show(say.link.found(rows.length, open, rows.filter(choiceOf).length));
@@ -176,7 +177,8 @@ function tryExample() {
 
 async function saveResult() {
   const [name, markSaved] = [a.file.name.replace(/(\.[^.]*)?$/, ".linked.csv"), aboutToSave(result.rows)];
-  byId("link-save").disabled = true;
+  if (isSaving) return; // A disabled button would lose the focus.
+  isSaving = true;
   try {
     save(await asCsv(result, { onBusy: () => status.show(say.busy) }), name);
     markSaved();
@@ -185,6 +187,7 @@ async function saveResult() {
     drawStatus();
     status.refuse(refusal);
   }
+  isSaving = false;
 }
 
 export const link = {

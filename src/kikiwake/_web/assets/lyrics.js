@@ -133,7 +133,7 @@ function write() {
     status.cancel();
     song = NO_SONG;
     drawResult();
-    return status.show(say.lyrics.empty, button(say.tryExample, () => change(withLyrics(EXAMPLE))));
+    return status.show(say.lyrics.empty, button(say.tryExample, tryExample));
   }
   return ask((waiting) => parodyOf(state, waiting), ({ answer, problem }) => {
     const told = notice;
@@ -201,9 +201,15 @@ function draw() {
   write();
 }
 
+function tryExample() {
+  change(withLyrics(EXAMPLE));
+  byId("lyrics-undo").focus();
+}
+
 function openFile(file) {
   return ask((waiting) => decodeFile(file, waiting), ({ answer, problem }) => {
     if (problem) return refuse(problem);
+    draft.setAside();
     lyrics.take(answer.text);
     draw();
   });

@@ -5,6 +5,7 @@ import { call } from "./client.js";
 import { describe, say, switchLanguage, translatePage } from "./language.js";
 import { link } from "./link.js";
 import { lyrics } from "./lyrics.js";
+import { storageWarning } from "./not-kept.js";
 import { addList, startListDialog } from "./own-lists.js";
 import { words } from "./search.js";
 import { text } from "./text.js";
@@ -32,7 +33,7 @@ function open() {
 function draw() {
   translatePage();
   if (mode !== words) document.title = `${say.modes[modeOfAddress()]} · kikiwake`;
-  const warning = offerProblem ? [`${say.noOffer} ${describe(offerProblem)}`, button(say.retry, loadOffer)] : [];
+  const warning = offerProblem ? [`${say.noOffer} ${describe(offerProblem)}`, button(say.retry, loadOffer)] : storageWarning();
   byId("alert").replaceChildren(...warning);
   mode.draw();
 }

@@ -2,6 +2,7 @@
 import { add, discard, followOtherTabs, freeName, ownLists, ownName, remove, upload } from "./catalog.js";
 import { requireSmall } from "./client.js";
 import { describe, say } from "./language.js";
+import { warnUnless } from "./not-kept.js";
 import { Status } from "./status.js";
 import { afterPause, button, byId, onFileChosen, onFileDropped, onTypedOver, redrawList } from "./widgets.js";
 
@@ -13,10 +14,6 @@ let source; // The file, or the pasted text as one.
 let candidate; // What the server read from it.
 let onChanged;
 const removed = new Set(); // The lists that Undo can bring back, until the page is closed.
-
-function warnUnless(isKept) {
-  if (!isKept) byId("alert").replaceChildren(say.notKept);
-}
 
 function afterChange() {
   drawOwnLists();

@@ -1,5 +1,5 @@
 // The Text mode: the places in a transcript that sound like a glossary's terms, to accept or reject.
-import { listNames, offer, withList } from "./catalog.js";
+import { listNames, offer, ownLists, withList } from "./catalog.js";
 import { asBase64, call, decodeFile } from "./client.js";
 import { asFields, Controls, withSetting } from "./controls.js";
 import { openCorrection } from "./correction.js";
@@ -78,7 +78,8 @@ function drawMatches() {
 
 async function find() {
   const { text } = draft.state;
-  const question = JSON.stringify([text, listName(), draft.state.settings]);
+  // A new list may have the name of one that was removed, but not its id.
+  const question = JSON.stringify([text, listName(), ownLists.get(listName())?.read.id, draft.state.settings]);
   status.cancel();
   drawMatches();
   allowOutput(text && (!listName() || question === found.question));
@@ -115,6 +116,7 @@ function draw() {
 function takeTyping(event) {
   const [before, text] = [draft.state, source.value];
   const cleared = (!text || isPastedOver) && openedFile() ? before.text : before.cleared;
+  if (isPastedOver) draft.setAside();
   isPastedOver = false;
   carryOver(before.text, text);
   draft.type({ text, cleared: text === cleared ? null : cleared }, event.isComposing);
@@ -132,6 +134,7 @@ async function openFile(chosen) {
   const { text, encoding, bytes } = outcome.answer;
   found = { question: null, text: "", matches: [] };
   lastVisited = -1;
+  draft.setAside();
   change({ text: withLineFeeds(text), file: { name: chosen.name, encoding, bytes }, cleared: null });
 }
 
@@ -174,7 +177,6 @@ export const text = {
   leave: () => status.cancel(),
 
   useList(name) {
-    found.question = null; // A new list may have the name of one that was removed.
     change({ settings: String(withSetting(settings(), "list", [name])) });
   },
 
