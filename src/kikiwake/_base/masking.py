@@ -5,14 +5,13 @@ record or the environment names is also masked wherever else it turns up, such a
 """
 
 import functools
-import json
 import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from kikiwake._base.jsonable import jsonable
+from kikiwake._base.jsonable import jsonable, to_json
 
 MASK = "[hidden]"
 
@@ -129,8 +128,7 @@ def piece_masker(plain: Any, shown: Any) -> Callable[[str], str]:
     `shown` is `plain` with its secrets masked. The function masks each word that only they hold.
     """
     words, shown_words = (
-        set(_PIECE.findall(json.dumps(value, ensure_ascii=False).casefold()))
-        for value in (plain, shown)
+        set(_PIECE.findall(to_json(value).casefold())) for value in (plain, shown)
     )
     hidden = " ".join(words - shown_words)
 

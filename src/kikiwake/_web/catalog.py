@@ -6,9 +6,8 @@ from pathlib import Path
 
 from kikiwake._base.errors import quote
 from kikiwake._measure.metrics.metric import distinct_names
-from kikiwake._sound.index import Index, lexicon_of
-from kikiwake._sound.lists.builtin import LIST_NAMES
-from kikiwake._sound.matching.matcher import Match
+from kikiwake._sound.index import Index
+from kikiwake._sound.lists.builtin import LIST_NAMES, needs_building
 from kikiwake._sound.phonetics.profile import Profile, load_profile, shipped_names
 from kikiwake._web.choices import filters_of
 from kikiwake._web.own_lists import OwnLists
@@ -47,12 +46,12 @@ class Catalog:
                 self._open[name] = self._open.get(name) or Index.builtin(name)
         return self._open[name]
 
-    def is_ready(self, name: str | None, match: Match = "whole") -> bool:
-        """Whether a search of this list can start without first building something."""
+    def list_to_build(self, name: str | None) -> str | None:
+        """The list's name, if it is a built-in one that has yet to be built."""
         name = name or self.list_names[0]
-        if name not in self._open:
-            return name not in LIST_NAMES
-        return lexicon_of(self._open[name]).matcher.is_ready(match)
+        if name in LIST_NAMES and name not in self._open and needs_building(name):
+            return name
+        return None
 
     def profile(self, name: str | None) -> Profile:
         name = name or next(iter(self.profiles))

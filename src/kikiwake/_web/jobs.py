@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from starlette.requests import ClientDisconnect, Request
 
 from kikiwake._base.checkpoints import watched_by
-from kikiwake._sound.lists.builtin import needs_building
 from kikiwake._web.building import Builds
 from kikiwake._web.catalog import Catalog
 from kikiwake._web.problems import refusal
@@ -61,8 +60,7 @@ class Jobs:
     async def wait_for_lists(self, request: Request, catalog: Catalog, *names: str | None) -> None:
         """Wait until these lists are built. This does not count against the time limit."""
         for given in names:
-            name = given or catalog.list_names[0]
-            if not catalog.is_ready(name) and needs_building(name):
+            if name := catalog.list_to_build(given):
                 with self._builds.awaiting(name) as built:
                     await self._awaited(request, built)
 

@@ -3,7 +3,6 @@
 FastAPI can do this too, but its way takes longer than a search, and refuses an empty field.
 """
 
-import json
 from collections.abc import Callable, Coroutine
 from typing import Any, Self, get_origin
 
@@ -14,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from kikiwake._base.garbage import no_garbage_collection
+from kikiwake._base.jsonable import to_json
 from kikiwake._web.problems import invalid, refusal, unknown_parameter
 from kikiwake._web.replies import Json, Problem
 
@@ -127,7 +127,7 @@ def _curl(takes: dict[str, Any]) -> str:
     """The arguments that send a route's example, with URL in place of its address."""
     for kind, content in takes.get("requestBody", {}).get("content", {}).items():
         if kind == "application/json":
-            return f"URL -d '{json.dumps(content['example'], ensure_ascii=False)}'"
+            return f"URL -d '{to_json(content['example'])}'"
         return f"URL --data-binary '{content['example']}'"
     given = [one for one in takes.get("parameters", []) if "example" in one]
     fields = [f"--data-urlencode {one['name']}={one['example']}" for one in given]

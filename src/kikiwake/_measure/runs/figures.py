@@ -16,7 +16,7 @@ from kikiwake._measure.runs.rows import Header, Row
 from kikiwake._measure.runs.samples import Sample
 from kikiwake._measure.runs.scoring import Scorer
 from kikiwake._measure.runs.statistics import Interval
-from kikiwake._measure.score import Scale, parts_of
+from kikiwake._measure.score import parts_of
 from kikiwake._measure.usage import Usage, total_usage
 
 _CAUSES_SHOWN = 3
@@ -205,8 +205,7 @@ def shortfall_by(run: Figures, metrics: Sequence[str], sample: Sample | None) ->
     """
     failed, label = [row for row in run.rows if row.error], "failed"
     if sample and (own := [r.scores[metrics[0]] for r in failed if metrics[0] in r.scores]):
-        scale = Scale.of([score for repeats in sample.scores.values() for score in repeats])
-        label += f" (scored {scale.with_forfeit(max(own)):g})"
+        label += f" (scored {sample.scale.with_forfeit(max(own)):g})"
     counts = {label: len(failed)}
     unscored = [names for row in run.rows if (names := [m for m in metrics if m in row.unscored])]
     if all(len(names) == len(metrics) for names in unscored):

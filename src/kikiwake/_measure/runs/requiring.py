@@ -10,7 +10,7 @@ from kikiwake._measure.runs.baseline import as_scored_today
 from kikiwake._measure.runs.comparison import Comparison, compare_pair, count_worse, metric_mismatch
 from kikiwake._measure.runs.figures import Figures
 from kikiwake._measure.runs.rows import masked_rows
-from kikiwake._measure.score import Scale, reaches
+from kikiwake._measure.score import reaches
 
 _ROWS_SHOWN = 5
 _LONGEST_VALUE = 200
@@ -57,7 +57,7 @@ def past_the_limit(
 def _passing_without_an_answer(run: Figures, metric: str, limit: float) -> Iterator[str]:
     """A time or a cost has no worst score, and the worst that was seen may be within the limit."""
     scores = [row.scores[metric] for row in run.rows if metric in row.scores]
-    lower_is_better, worst = Scale.of(scores)
+    lower_is_better, worst = run.sample(metric).scale
     count = sum(getattr(score, "is_forfeit", False) and score == worst for score in scores)
     if count and not reaches(limit, worst, lower_is_better):
         yield (

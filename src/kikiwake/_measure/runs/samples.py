@@ -47,6 +47,10 @@ class Sample:
     def lower_is_better(self) -> bool:
         return any(map(is_lower_better, self._every_score()))
 
+    @functools.cached_property
+    def scale(self) -> Scale:
+        return Scale.of(list(self._every_score()))
+
     @property
     def value(self) -> float:
         if self._is_macro_f1:

@@ -67,10 +67,11 @@ def load_builtin(name: str) -> Contents:
         raise InputError(f"Unknown word list {quote(name)}. Use {', '.join(LIST_NAMES)}.")
     if name in _WRITTEN_THEMES:
         return _build(name)
-    edition, path = metadata.version("sudachidict-core"), _cache_path(name)
+    path = _cache_path(name)
     # A cache that is missing or damaged is simply built again.
     with contextlib.suppress(InputError):
         return load_contents(path)
+    edition = metadata.version("sudachidict-core")
     notice(f"Building the '{name}' list from SudachiDict {edition}. Later runs skip this step.")
     with compiling_meanwhile(), no_garbage_collection():
         contents = _build(name)

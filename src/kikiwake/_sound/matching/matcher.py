@@ -218,10 +218,6 @@ class Matcher:
             queries, self.readings, matches.table, profile.costs, open_start, open_end
         )
 
-    def is_ready(self, match: Match) -> bool:
-        """Whether such a search can start at once. A large list's endings take seconds to index."""
-        return match not in _OPEN_START or self._endings is not None
-
     @functools.cached_property
     def entries_of_readings(self) -> NDArray[np.uint32]:
         if self.has_other_readings:

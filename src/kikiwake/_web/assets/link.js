@@ -176,9 +176,9 @@ function tryExample() {
 }
 
 async function saveResult() {
-  const [name, markSaved] = [a.file.name.replace(/(\.[^.]*)?$/, ".linked.csv"), aboutToSave(result.rows)];
   if (isSaving) return; // A disabled button would lose the focus.
   isSaving = true;
+  const [name, markSaved] = [a.file.name.replace(/(\.[^.]*)?$/, ".linked.csv"), aboutToSave(result.rows)];
   try {
     save(await asCsv(result, { onBusy: () => status.show(say.busy) }), name);
     markSaved();
