@@ -83,7 +83,7 @@ def largest_jobs(post: PostList) -> dict[str, list[Job]]:
         "mend": _post("mend", text=speech, file=file, changes=[]),
         "pairs": _get("pairs", list=post(table(20_000)), min_similarity=0.97),
         "link": _get("link", list=post(table(50_000)), other=long_list, k=5),
-        "csv": _post("csv", rows=[["="]] * 690_000),
+        "csv": _post("csv", rows=[["="] * 9] * 100_000),
         "upload, kanji": Job("lists", in_kanji.encode()),
         "upload, Latin": Job("lists", latin.encode()),
         "building a list": _get("search", q="足音", list="places"),

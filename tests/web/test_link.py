@@ -278,3 +278,10 @@ def test_the_example_can_be_tried(url, open_page):
     page = open_page(f"{url}?mode=link")
     page.get_by_role("button", name="Try an example").click()
     expect(page.locator("#link-rows .reason")).to_contain_text(["Another row", "legal forms"])
+
+
+def test_a_csv_of_too_many_lines_is_refused(api):
+    assert api.post("csv", json={"rows": [["a"]] * 100_000}).text.count("a") == 100_000
+    refused = api.post("csv", json={"rows": [["a"]] * 100_001})
+    assert refused.status_code == 422
+    assert "at most 100000 items" in refused.json()["error"]

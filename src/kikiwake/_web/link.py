@@ -25,6 +25,8 @@ from kikiwake._web.words import MAX_SAME_COLUMNS
 MAX_ROWS, MAX_OTHER_ROWS = 50_000, 100_000
 MAX_K = 20
 MAX_MATCHES = 250_000
+# This is twice what a link can give. Every line is checked before the job can take turns.
+MAX_CSV_LINES = 100_000
 
 
 @with_parameters(LinkOptions, k=MAX_K, same=MAX_SAME_COLUMNS)
@@ -39,7 +41,7 @@ class LinkRequest(QueryRequest):
 
 class CsvRequest(BodyRequest):
     rows: list[Annotated[list[str], Field(fail_fast=True)]] = Field(
-        fail_fast=True, description="The cells of each line."
+        max_length=MAX_CSV_LINES, fail_fast=True, description="The cells of each line."
     )
 
 
